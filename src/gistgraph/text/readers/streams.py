@@ -1,0 +1,119 @@
+"""Bytes from files and pipes: unzipped, bounded and decoded."""
+
+import io
+import re
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import cast
+
+from gistgraph.errors import InputError
+
+STDIN = "-"
+# The most that one document or one line of a corpus may hold, or expand to.
+MAX_BYTES = 256_000_000
+
+# What a file that is not text may be, by its first bytes, and the way out.
+_NOT_TEXT = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM....\0{4}|RIFF....WEBP|....ftyp(hei|avif)": (
+        "a picture, not text; run OCR on it first"
+    ),
+    rb"ID3[\x02-\x04]|OggS\0|fLaC|RIFF....(WAVE|AVI )|\0...ftyp|\x1aE\xdf\xa3": (
+        "sound or video, not text; transcribe it first"
+    ),
+    rb"\xd0\xcf\x11\xe0": (
+        "an old Office file (such as .doc) or one with a password; "
+        "save it as .docx without a password"
+    ),
+    rb"\{\\rtf": "Rich Text Format, which is not read; save it as .docx",
+    rb"%!PS": "PostScript, which is not read; convert it to PDF",
+    rb"PK\x03\x04": "a zip archive or a format built on one; unpack it, or save it as .docx or .csv",
+    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]": (
+        "an archive other than plain gzip; unpack it first"
+    ),
+    rb"PAR1\x15": "a Parquet file, which is not read; export it as JSON Lines",
+}
+
+
+@contextmanager
+def opened(path: str) -> Iterator[io.BufferedReader]:
+    """Open a file or standard input, through gzip if need be. Any failure is an `InputError`."""
+    try:
+        with ExitStack() as stack:
+            if path != STDIN:
+                stream = stack.enter_context(open(path, "rb"))  # noqa: PTH123 (pathlib is slow to import)
+            elif isinstance(sys.stdin.buffer, io.BufferedReader):
+                stream = sys.stdin.buffer
+            else:  # A stand-in, which may not be able to peek.
+                stream = io.BufferedReader(io.BytesIO(sys.stdin.buffer.read()))
+            if stream.peek(2).startswith(b"\x1f\x8b"):
+                import gzip
+
+                stream = cast(io.BufferedReader, stack.enter_context(gzip.open(stream)))
+            yield stream
+    except FileNotFoundError:
+        raise InputError("no such file or folder; check the path") from None
+    except (OSError, EOFError, zlib.error) as error:
+        if reason := getattr(error, "strerror", None):
+            raise InputError(f"cannot be read ({reason}); check the path and its rights") from None
+        raise InputError("the gzip data is cut short or damaged; get a fresh copy") from None
+
+
+def check_size(size: int) -> None:
+    """Refuse a document that holds, or expands to, more than `MAX_BYTES`."""
+    if size > MAX_BYTES:
+        raise InputError(
+            f"holds or expands to over {MAX_BYTES:,} bytes, the limit for one document; "
+            "split it into parts"
+        )
+
+
+def read_all(stream: io.BufferedReader) -> bytes:
+    """The rest of a stream that holds one document."""
+    data = io.BytesIO()
+    while chunk := stream.read(1 << 20):
+        data.write(chunk)
+        check_size(data.tell())
+    return data.getvalue()
+
+
+def check_text(head: bytes) -> None:
+    """Refuse a file whose first bytes show that it is something other than text."""
+    for signature, message in _NOT_TEXT.items():
+        if re.match(signature, head, re.DOTALL):
+            raise InputError(f"the file is {message}")
+
+
+def decode(data: bytes, legacy: str = "cp1252") -> str:
+    """Text from Unicode or the `legacy` encoding, with no byte-order mark and "\\n" line ends."""
+    from charset_normalizer import from_bytes
+
+    # Given more encodings or a real sample, the library's statistics garble short texts, even
+    # valid UTF-8. With a sample of one byte it takes the first encoding that fits the whole.
+    encodings = ["utf_8", "utf_16", "utf_32", legacy]
+    match = from_bytes(
+        data, steps=1, chunk_size=1, cp_isolation=encodings, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in (text := str(match)):
+        raise InputError("not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def lines(stream: io.BufferedReader) -> Iterator[bytes]:
+    """The lines of a corpus, to be decoded one by one so that a bad byte spoils only its own."""
+    from json import detect_encoding
+
+    head = stream.peek(512)
+    check_text(head)
+    # UTF-16 cannot be split at newline bytes; other bytes pass through as they are.
+    text = io.TextIOWrapper(stream, detect_encoding(head), errors="surrogateescape")
+    try:
+        while line := text.readline(MAX_BYTES + 1):
+            check_size(len(line))
+            yield line.encode(errors="surrogateescape")
+    except UnicodeDecodeError:
+        raise InputError(f"the {text.encoding} text is damaged; save it as UTF-8") from None
+    finally:
+        if not stream.closed:
+            text.detach()  # Or it would close standard input.
