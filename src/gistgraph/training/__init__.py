@@ -1,0 +1,1 @@
+"""Training: recipes, cached graphs, the loop and export. Needs the `train` extra."""

@@ -1,0 +1,68 @@
+"""From a PyTorch network to ONNX, and from that one file of weights back."""
+
+import logging
+import warnings
+from collections.abc import Mapping, Sequence
+
+import onnx
+import torch
+from torch import Tensor, nn
+
+from gistgraph.graph import table_of
+
+
+class _Positional(nn.Module):
+    """The exporter names inputs and outputs by position."""
+
+    def __init__(self, network: nn.Module, inputs: Sequence[str], outputs: Sequence[str]) -> None:
+        super().__init__()
+        self.network, self.inputs, self.outputs = network, inputs, outputs
+
+    def forward(self, columns: list[Tensor]) -> list[Tensor]:
+        results = self.network(dict(zip(self.inputs, columns, strict=True)))
+        return [results[name] for name in self.outputs]
+
+
+def export(network: nn.Module, example: Mapping[str, Tensor], outputs: Sequence[str]) -> bytes:
+    """Export a network that maps a dict of columns to a dict of results.
+
+    Each table of `example` may have any number of rows afterwards, except one with a single row
+    in it, which keeps that one. Columns that the network does not read are dropped.
+    """
+    rows = [
+        {0: torch.export.Dim.DYNAMIC} if len(column) > 1 else None for column in example.values()
+    ]
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
+            _Positional(network, list(example), outputs).eval(),
+            ([column.clone() for column in example.values()],),
+            input_names=list(example),
+            output_names=outputs,
+            dynamic_shapes=(rows,),
+            optimize=False,  # It would rename and merge weights; ONNX Runtime optimizes at load.
+            verbose=False,
+        )
+    assert program is not None
+    model = program.model_proto
+    graph = model.graph
+    used = {name for node in graph.node for name in node.input}
+    for column in list(graph.input):
+        if column.name not in used:
+            graph.input.remove(column)
+        elif (first := column.type.tensor_type.shape.dim[0]).dim_param:
+            first.dim_param = table_of(column.name)
+    # The exporter's notes hold stack traces, with the paths of the machine that trained.
+    del graph.value_info[:]
+    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
+        del part.metadata_props[:]
+    return model.SerializeToString()
+
+
+def import_weights(network: nn.Module, exported: bytes) -> None:
+    """Set a network's weights to those in its export."""
+    weights = {
+        weight.name.removeprefix("network."): torch.tensor(onnx.numpy_helper.to_array(weight))
+        for weight in onnx.load_from_string(exported).graph.initializer
+    }
+    network.load_state_dict({name: weights[name] for name in network.state_dict()})

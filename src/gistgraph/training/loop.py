@@ -1,0 +1,146 @@
+"""The training loop, for any network that turns a batch of graphs into a loss."""
+
+import logging
+import math
+import time
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import torch
+from accelerate import Accelerator
+from torch import Tensor, nn
+from torch.optim.swa_utils import get_ema_multi_avg_fn
+from torch.utils.data import DataLoader
+
+from gistgraph.errors import ModelError
+from gistgraph.graph import Graph
+from gistgraph.progress import progress
+from gistgraph.training.batches import Batches
+from gistgraph.training.checkpoint import CHECKPOINT, Position, load_checkpoint, save_checkpoint
+from gistgraph.training.store import GraphStore
+
+log = logging.getLogger(__name__)
+
+_WARMUP = 0.03  # The share of a run over which the learning rate rises.
+
+
+@dataclass(frozen=True)
+class TrainingSettings:
+    epochs: int = 8
+    minutes: float = 0.0  # With a budget, the schedule ends when either it or the epochs do.
+    seed: int = 0
+    batch_megabytes: float = 4.0  # Of cached graphs.
+    learning_rate: float = 2e-3
+    weight_decay: float = 0.05
+    clip: float = 1.0
+    averaging: float = 0.998  # The decay of the moving average of weights, which is what is kept.
+    precision: Literal["no", "bf16"] = "no"
+    validations: int = 8
+    checkpoint_seconds: float = 30.0
+
+
+def tensors(graph: Graph, device: torch.device | str = "cpu") -> dict[str, Tensor]:
+    """A graph's columns as tensors, with what `store.pack` narrowed widened again."""
+    wide = {torch.float16: torch.float32, torch.int32: torch.int64}
+    columns = {name: torch.as_tensor(column).to(device) for name, column in graph.items()}
+    return {
+        name: column.to(wide.get(column.dtype, column.dtype)) for name, column in columns.items()
+    }
+
+
+def fit(
+    objective: nn.Module,
+    train: Sequence[tuple[GraphStore, float]],
+    val: Sequence[tuple[GraphStore, float]],
+    settings: TrainingSettings,
+    out: Path,
+    run: str,
+) -> Position:
+    """Train `objective`, a module that maps a batch to its loss, resuming from `out` if it can.
+
+    It ends on the CPU, holding the averaged weights that had the lowest validation loss. `run`
+    is a digest of the recipe and data, which keeps one run from resuming another's checkpoint.
+    """
+    accelerator = Accelerator(mixed_precision=settings.precision)
+    device = accelerator.device
+    objective.to(device)
+    averaged, best = deepcopy(objective).eval(), deepcopy(objective)
+    networks = nn.ModuleDict({"current": objective, "averaged": averaged, "best": best})
+    parameters = list(objective.parameters())
+    averages = list(averaged.parameters())
+    optimizer = torch.optim.AdamW(
+        [
+            {"params": [p for p in parameters if p.ndim > 1]},
+            {"params": [p for p in parameters if p.ndim <= 1], "weight_decay": 0.0},
+        ],
+        weight_decay=settings.weight_decay,
+        fused=True,
+    )
+    position = Position(run)
+    if (out / CHECKPOINT).exists():
+        position = load_checkpoint(out / CHECKPOINT, run, networks, optimizer)
+        log.info("resuming at step %d", position.step)
+    model, stepper = accelerator.prepare(objective.train(), optimizer)
+    batches = Batches(train, settings.batch_megabytes, settings.epochs, settings.seed)
+    val_batches = Batches(val, settings.batch_megabytes)
+    budget = 60 * settings.minutes or math.inf
+
+    def share_done() -> float:
+        return max(position.step / len(batches), position.seconds / budget)
+
+    started, saved = time.monotonic() - position.seconds, position.seconds
+    with progress("Training", len(batches), done=position.step) as advance:
+        for batch in _load(batches, position.step, device):
+            if (done := share_done()) >= 1:
+                break
+            # Dropout then depends on the step alone, so a resumed run repeats an unbroken one.
+            torch.manual_seed(settings.seed * 1_000_003 + position.step)
+            rise = (done + 1 / len(batches)) / _WARMUP
+            for group in optimizer.param_groups:
+                group["lr"] = settings.learning_rate * min(rise, 1 - done)
+            loss = model(batch)
+            accelerator.backward(loss)
+            accelerator.clip_grad_norm_(parameters, settings.clip)
+            stepper.step()
+            stepper.zero_grad()
+            decay = min(settings.averaging, position.step / (position.step + 10))
+            get_ema_multi_avg_fn(decay)(averages, parameters, position.step)
+            position.step += 1
+            position.seconds = time.monotonic() - started
+            advance(1)
+
+            now = min(share_done(), 1)
+            if int(now * settings.validations) > int(done * settings.validations):
+                val_loss = _validate(averaged, val_batches, device)
+                log.info(
+                    "%3.0f%%  step %d  %.0f s  loss %.4f  val loss %.4f",
+                    *(100 * now, position.step, position.seconds, loss.item(), val_loss),
+                )
+                if position.best_loss is None or val_loss < position.best_loss:
+                    position.best_loss = val_loss
+                    best.load_state_dict(averaged.state_dict())
+            if now == 1 or position.seconds - saved >= settings.checkpoint_seconds:
+                save_checkpoint(out / CHECKPOINT, position, networks, optimizer)
+                saved = position.seconds
+    accelerator.unwrap_model(model, keep_fp32_wrapper=False)
+    objective.load_state_dict(best.state_dict())
+    objective.cpu().eval()
+    return position
+
+
+def _load(batches: Batches, start: int, device: torch.device) -> Iterator[dict[str, Tensor]]:
+    workers = 0 if device.type == "cpu" else 2  # On a CPU they would take cores from training.
+    order = range(start, len(batches))
+    for graph in DataLoader(batches, batch_size=None, sampler=order, num_workers=workers):
+        yield tensors(graph, device)
+
+
+@torch.no_grad()
+def _validate(objective: nn.Module, batches: Batches, device: torch.device) -> float:
+    loss = torch.stack([objective(batch) for batch in _load(batches, 0, device)]).mean().item()
+    if not math.isfinite(loss):
+        raise ModelError("training diverged; lower training.learning_rate, with another --out")
+    return loss

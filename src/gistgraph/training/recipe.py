@@ -1,0 +1,48 @@
+"""Recipes: TOML tables that hold a task and the settings that differ from its defaults."""
+
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from gistgraph.errors import OptionError
+
+_BUNDLED = Path(__file__).parent / "recipes"
+
+
+def bundled_recipes() -> dict[str, str]:
+    """Each bundled recipe's name, and the comment on its first line."""
+    return {
+        path.stem: path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
+        for path in sorted(_BUNDLED.glob("*.toml"))
+    }
+
+
+def read_recipe(recipe: str) -> dict[str, Any]:
+    """A bundled recipe by name, or a TOML file."""
+    names = bundled_recipes()
+    path = _BUNDLED / f"{recipe}.toml" if recipe in names else Path(recipe)
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError:
+        raise OptionError(
+            f"there is no recipe {recipe!r}; give a TOML file or one of {', '.join(names)}"
+        ) from None
+    except ValueError as error:
+        raise OptionError(f"{path} is not valid TOML: {error}") from error
+
+
+def apply_changes(table: dict[str, Any], changes: Iterable[str]) -> None:
+    """Apply changes such as `network.width=96`. A value that is not TOML is a string."""
+    for change in changes:
+        key, equals, text = change.partition("=")
+        *sections, name = key.strip().split(".")
+        section = table
+        for part in sections:
+            section = section.setdefault(part, {}) if isinstance(section, dict) else section
+        if not equals or not isinstance(section, dict):
+            raise OptionError(f"cannot set {change!r}; write it like network.width=96")
+        try:
+            section[name] = tomllib.loads(f"value = {text}")["value"]
+        except tomllib.TOMLDecodeError:
+            section[name] = text

@@ -1,0 +1,81 @@
+"""Graphs cached on disk, and read one at a time."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+import numpy as np
+from safetensors.numpy import load, save
+
+from gistgraph.graph import Graph
+
+
+def pack(graph: Graph) -> bytes:
+    """A graph as bytes, at half the size: 16-bit floats and 32-bit integers."""
+    narrow: dict[str, type] = {"float32": np.float16, "int64": np.int32}
+    return save(
+        {
+            name: np.ascontiguousarray(column, narrow.get(column.dtype.name, column.dtype))
+            for name, column in graph.items()
+        }
+    )
+
+
+def fingerprint(*parts: str | Path) -> str:
+    """A digest of settings (strings) and of the contents of files (paths)."""
+    digest = hashlib.sha256()
+    for part in parts:
+        if isinstance(part, Path):
+            with part.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        else:
+            digest.update(hashlib.sha256(part.encode()).digest())
+    return digest.hexdigest()[:24]
+
+
+def default_cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gistgraph"
+
+
+class GraphStore:
+    """A file of packed graphs, then their offsets, then their number.
+
+    Graphs come back as packed; `loop.tensors` widens a whole batch at once.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._data = np.memmap(path, mode="r")
+        count = int(self._data[-8:].view("<i8")[0])
+        self._offsets = self._data[-8 * (count + 2) : -8].view("<i8")
+
+    @classmethod
+    def cached(cls, path: Path, build: Callable[[], Iterable[bytes]]) -> "GraphStore":
+        """Open the store at `path`, first filling it with packed graphs if it is not there."""
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with NamedTemporaryFile(dir=path.parent, suffix=".partial", delete=False) as file:
+                try:
+                    offsets = np.cumsum([0, *map(file.write, build())])
+                    file.write(np.append(offsets, len(offsets) - 1).astype("<i8").tobytes())
+                    file.close()
+                    Path(file.name).replace(path)
+                finally:
+                    Path(file.name).unlink(missing_ok=True)
+        return cls(path)
+
+    @property
+    def sizes(self) -> Sequence[int]:
+        """The bytes in each graph, which stand for the work that it takes."""
+        return np.diff(self._offsets).tolist()
+
+    def __len__(self) -> int:
+        return len(self._offsets) - 1
+
+    def __getitem__(self, index: int) -> Graph:
+        return Graph(load(self._data[self._offsets[index] : self._offsets[index + 1]].tobytes()))
+
+    def __reduce__(self) -> tuple[type["GraphStore"], tuple[Path]]:
+        return GraphStore, (self.path,)
