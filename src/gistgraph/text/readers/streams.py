@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from typing import cast
 
 from gistgraph.errors import InputError
+from gistgraph.text.document import MAX_CHARACTERS
 
 STDIN = "-"
 # The most that one document or one line of a corpus may hold, or expand to.
@@ -16,7 +17,7 @@ MAX_BYTES = 256_000_000
 
 # What a file that is not text may be, by its first bytes, and the way out.
 _NOT_TEXT = {
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM....\0{4}|RIFF....WEBP|....ftyp(hei|avif)": (
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM....\0{4}|.{8}WEBP|\0...ftyphei": (
         "a picture, not text; run OCR on it first"
     ),
     rb"ID3[\x02-\x04]|OggS\0|fLaC|RIFF....(WAVE|AVI )|\0...ftyp|\x1aE\xdf\xa3": (
@@ -65,6 +66,15 @@ def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(
             f"holds or expands to over {MAX_BYTES:,} bytes, the limit for one document; "
+            "split it into parts"
+        )
+
+
+def check_length(characters: int) -> None:
+    """Refuse a document that is too long before the slow work of parsing it."""
+    if characters > MAX_CHARACTERS:
+        raise InputError(
+            f"holds over {MAX_CHARACTERS:,} characters, the limit for one document; "
             "split it into parts"
         )
 
