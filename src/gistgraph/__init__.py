@@ -1,0 +1,47 @@
+"""Neural summaries of documents on an ordinary CPU, offline."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gistgraph.errors import GistgraphError, InputError, ModelError, OptionError
+
+if TYPE_CHECKING:
+    from gistgraph.text.document import Document
+    from gistgraph.text.readers import read, read_many
+    from gistgraph.text.summarizer import Summarizer, summarize
+    from gistgraph.text.summary import Sentence, Summary
+
+__all__ = [
+    "Document",
+    "GistgraphError",
+    "InputError",
+    "ModelError",
+    "OptionError",
+    "Sentence",
+    "Summarizer",
+    "Summary",
+    "read",
+    "read_many",
+    "summarize",
+]
+
+# A name's module is imported on first use, so that each command pays only for what it needs.
+_MODULES = {
+    "Document": "text.document",
+    "Sentence": "text.summary",
+    "Summarizer": "text.summarizer",
+    "Summary": "text.summary",
+    "read": "text.readers",
+    "read_many": "text.readers",
+    "summarize": "text.summarizer",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -13,6 +13,7 @@ from gistgraph.errors import ModelError
 FORMAT_VERSION = 1
 CONFIG = "config.json"
 BUNDLED = Path(__file__).parent.parent / "models"
+_REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class ModelFolder:
     checksums: dict[str, int]
 
     @classmethod
-    def open(cls, model: str | Path, task: str) -> Self:
+    def open(cls, model: str | Path, task: str | None = None) -> Self:
         """Open a bundled model by name, a folder, or a Hugging Face repository."""
         path = _locate(model)
         try:
@@ -34,7 +35,7 @@ class ModelFolder:
                     f"{path} has model format {version} and this gistgraph reads up to "
                     f"{FORMAT_VERSION}; upgrade gistgraph"
                 )
-            if (found := config["recipe"]["task"]) != task:
+            if (found := config["recipe"]["task"]) != task and task:
                 raise ModelError(f"{path} is a model for the task {found!r}, not {task!r}")
             return cls(path, config["recipe"], dict(config["checksums"]))
         except FileNotFoundError:
@@ -75,9 +76,8 @@ def _locate(model: str | Path) -> Path:
     if path.is_dir():
         return path
     # A slip in the name of a local folder must not turn into a request to the network.
-    if isinstance(model, str) and re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", model):
-        if not path.parent.exists():
-            return _download(model)
+    if isinstance(model, str) and _REPOSITORY.fullmatch(model) and not path.parent.exists():
+        return _download(model)
     raise ModelError(
         f"there is no model {str(model)!r}; give a folder, a Hugging Face repository "
         f"or a bundled name ({', '.join(bundled)})"

@@ -1,0 +1,1 @@
+"""Documents: from text to sentences, a graph and a summary."""

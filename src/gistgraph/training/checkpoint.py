@@ -1,7 +1,6 @@
 """A run's state in one safetensors file, replaced atomically."""
 
 import json
-import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -11,9 +10,9 @@ from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from gistgraph.errors import ModelError
+from gistgraph.files import replacing
 
 FORMAT_VERSION = 1
-CHECKPOINT = "checkpoint.safetensors"
 
 
 @dataclass
@@ -33,12 +32,8 @@ def save_checkpoint(
     for index, moments in optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer.{index}.{name}": value for name, value in moments.items()}
     metadata = {"format_version": str(FORMAT_VERSION), "position": json.dumps(asdict(position))}
-    partial = path.with_suffix(".partial")
-    with partial.open("wb") as file:
+    with replacing(path) as file:
         file.write(save({name: value.clone() for name, value in tensors.items()}, metadata))
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
 
 
 def load_checkpoint(path: Path, run: str, networks: nn.Module, optimizer: Optimizer) -> Position:

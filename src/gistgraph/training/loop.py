@@ -19,7 +19,8 @@ from gistgraph.errors import ModelError
 from gistgraph.graph import Graph
 from gistgraph.progress import progress
 from gistgraph.training.batches import Batches
-from gistgraph.training.checkpoint import CHECKPOINT, Position, load_checkpoint, save_checkpoint
+from gistgraph.training.checkpoint import Position, load_checkpoint, save_checkpoint
+from gistgraph.training.job import CHECKPOINT
 from gistgraph.training.store import GraphStore
 
 log = logging.getLogger(__name__)

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from gistgraph.errors import OptionError
+from gistgraph.runtime.folder import ModelFolder
 
 _BUNDLED = Path(__file__).parent / "recipes"
+_FINE_TUNING = {"minutes": 0, "learning_rate": 5e-4, "batch_megabytes": 1}
 
 
 def bundled_recipes() -> dict[str, str]:
@@ -30,6 +32,14 @@ def read_recipe(recipe: str) -> dict[str, Any]:
         ) from None
     except ValueError as error:
         raise OptionError(f"{path} is not valid TOML: {error}") from error
+
+
+def recipe_of(model: str) -> dict[str, Any]:
+    """A model's recipe, for fine-tuning it: on other data, gently, and with no time budget."""
+    table = ModelFolder.open(model).recipe
+    table.pop("data", None)
+    table.setdefault("training", {}).update(_FINE_TUNING)
+    return table
 
 
 def apply_changes(table: dict[str, Any], changes: Iterable[str]) -> None:

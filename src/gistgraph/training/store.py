@@ -1,14 +1,13 @@
 """Graphs cached on disk, and read one at a time."""
 
 import hashlib
-import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 import numpy as np
 from safetensors.numpy import load, save
 
+from gistgraph.files import replacing
 from gistgraph.graph import Graph
 
 
@@ -23,20 +22,16 @@ def pack(graph: Graph) -> bytes:
     )
 
 
-def fingerprint(*parts: str | Path) -> str:
-    """A digest of settings (strings) and of the contents of files (paths)."""
+def fingerprint(*parts: str | bytes | Path) -> str:
+    """A digest of settings, of data and of the contents of files (paths)."""
     digest = hashlib.sha256()
     for part in parts:
         if isinstance(part, Path):
             with part.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
         else:
-            digest.update(hashlib.sha256(part.encode()).digest())
+            digest.update(hashlib.sha256(part.encode() if isinstance(part, str) else part).digest())
     return digest.hexdigest()[:24]
-
-
-def default_cache() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gistgraph"
 
 
 class GraphStore:
@@ -55,15 +50,9 @@ class GraphStore:
     def cached(cls, path: Path, build: Callable[[], Iterable[bytes]]) -> "GraphStore":
         """Open the store at `path`, first filling it with packed graphs if it is not there."""
         if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with NamedTemporaryFile(dir=path.parent, suffix=".partial", delete=False) as file:
-                try:
-                    offsets = np.cumsum([0, *map(file.write, build())])
-                    file.write(np.append(offsets, len(offsets) - 1).astype("<i8").tobytes())
-                    file.close()
-                    Path(file.name).replace(path)
-                finally:
-                    Path(file.name).unlink(missing_ok=True)
+            with replacing(path) as file:
+                offsets = np.cumsum([0, *map(file.write, build())])
+                file.write(np.append(offsets, len(offsets) - 1).astype("<i8").tobytes())
         return cls(path)
 
     @property

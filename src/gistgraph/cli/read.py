@@ -1,0 +1,20 @@
+"""`gistgraph read`."""
+
+from typing import Annotated
+
+import typer
+
+import gistgraph
+from gistgraph.cli import options
+from gistgraph.cli.output import destination, printable
+
+
+def read(
+    path: Annotated[str, typer.Argument(help="One document, or - for standard input.")],
+    text_field: options.TextField = "text",
+    output: options.Output = None,
+) -> None:
+    """Print the text that a summary's offsets refer to."""
+    text = gistgraph.read(path, text_field=text_field).text
+    with destination(output, [path]) as file:
+        file.write((printable(text) + "\n" if file.isatty() else text).encode())

@@ -1,0 +1,1 @@
+"""Metrics and baselines. ROUGE needs the `evaluate` extra."""

@@ -1,0 +1,46 @@
+"""From a document to its graphs. Training and inference both go through here."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from gistgraph.graph import Graph
+from gistgraph.text.entities import Annotator, LexiconAnnotator
+from gistgraph.text.graph import build_graph
+from gistgraph.text.passage import Passage
+from gistgraph.text.query import match_query
+from gistgraph.text.sentences import Span
+from gistgraph.text.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class GraphSettings:
+    # A longer document becomes several graphs, which bounds the attention between its sentences.
+    passage_characters: int = 100_000
+    passage_sentences: int = 2_500
+
+
+class GraphBuilder:
+    def __init__(
+        self, settings: GraphSettings, vocabulary: Vocabulary, annotator: Annotator | None = None
+    ) -> None:
+        self.settings, self.vocabulary = settings, vocabulary
+        self.annotator = annotator or LexiconAnnotator(vocabulary)
+
+    def passages(self, text: str, spans: Sequence[Span]) -> Iterator[Passage]:
+        """All of `spans`, in as few passages as fit, of about equal size."""
+        characters, sentences = self.settings.passage_characters, self.settings.passage_sentences
+        extent = spans[-1].end - spans[0].start
+        share = extent / -(-extent // characters)
+        start = 0
+        if extent > characters or len(spans) > sentences:
+            for end, span in enumerate(spans):
+                if end - start >= sentences or span.start - spans[start].start > share:
+                    yield Passage(text, spans[start:end], self.vocabulary)
+                    start = end
+        yield Passage(text, spans[start:], self.vocabulary)
+
+    def graph(self, passage: Passage, query: str | None = None) -> tuple[Graph, float]:
+        """The passage's graph, and how well it matches the query, from 0 to 1."""
+        match = match_query(query, passage, self.vocabulary) if query else None
+        graph = build_graph(passage, self.vocabulary, self.annotator(passage), match)
+        return graph, match.best if match else 1.0

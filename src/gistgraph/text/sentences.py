@@ -1,0 +1,132 @@
+"""Cutting a document into sentences, and leaving out what is not prose."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import sentencex
+
+from gistgraph.text.document import Document
+from gistgraph.text.lines import BULLET, ends_with_stop, unwrap
+from gistgraph.text.readers.blocks import REFERENCES
+
+_LINE = re.compile(rf"(?=\S)(?:{BULLET}|>[> ]*)?(?P<body>[^\n]*)")
+_FENCED = re.compile(r"^(```|~~~)[^`\n]*\n(?:(?!\1).*\n)*+\1", re.MULTILINE)
+_LETTER = re.compile(r"[^\W_]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_HEADING_WORDS = 12
+_HEADING_RUN = 3  # More short lines in a row than this are a list.
+
+# Text without punctuation is cut near the length of a sentence, before a linking word if it can be.
+_PIECE = re.compile(
+    r".{80,180}?\s(?=(?:so|and|but|because|now|then|okay|well|anyway)\s)(?=.{40})"
+    r"|.{1,180}\Z|.{80,140}\s|.{1,100}"
+)
+_LONGEST = 1200  # characters in a sentence
+_LONGEST_UNPUNCTUATED = 300
+
+
+class Span(NamedTuple):
+    """A sentence or heading. `line` numbers the paragraph, list item or turn that holds it."""
+
+    start: int
+    end: int
+    line: int
+    heading: bool
+
+
+class _Line(NamedTuple):
+    start: int
+    text: str
+    alone: bool  # A blank line or the start of the text comes before it.
+    listed: bool
+
+
+def find_sentences(document: Document) -> list[Span]:
+    """Every sentence and heading, in order. Each holds a letter or digit.
+
+    Fenced code, table rows and reference lists are left out, unless there is nothing else.
+    """
+    text = unwrap(_encodable(document.text))
+    lines = list(_lines(_FENCED.sub(_blank, text) if "```" in text or "~~~" in text else text))
+    headings = _headings(lines, document.headings)
+    spans: list[Span] = []
+    in_references = False
+    for number, line in enumerate(lines):
+        if number in headings:
+            title = line.text.strip("#*: ")
+            late = line.start > len(text) / 2
+            in_references = late and REFERENCES.fullmatch(title) is not None
+            if not in_references:
+                spans.append(Span(line.start, line.start + len(line.text), number, True))
+        elif not in_references and line.text[0] != "|":
+            spans += _split(line, number)
+    if all(span.heading for span in spans):
+        return [span for number, line in enumerate(_lines(text)) for span in _split(line, number)]
+    return spans
+
+
+def _encodable(text: str) -> str:
+    """The segmenter takes UTF-8, which has no lone surrogates. A byte-order mark is no text."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text).replace("\ufeff", " ")
+
+
+def _blank(match: re.Match[str]) -> str:
+    return "\n" * len(match[0])
+
+
+def _lines(text: str) -> Iterator[_Line]:
+    previous = 0
+    for match in _LINE.finditer(text):
+        opening, start = match.start(), match.start("body")
+        body = match["body"].strip()
+        if _LETTER.search(body):
+            alone = not previous or text.count("\n", previous, opening) > 1
+            yield _Line(text.index(body[0], start), body, alone, start > opening)
+        previous = match.end()
+
+
+def _headings(lines: list[_Line], known: tuple[tuple[int, int], ...]) -> set[int]:
+    """The lines that the reader knew as headings, and short ones without a stop above prose."""
+    headings: set[int] = set()
+    run: list[int] = []
+    for number, line in enumerate(lines):
+        place = bisect_right(known, line.start, key=lambda span: span[0]) if known else 0
+        if (place and line.start < known[place - 1][1]) or line.text.startswith(("# ", "##")):
+            headings.add(number)
+        elif line.alone and _looks_like_title(line):
+            run.append(number)
+        elif run:
+            titled = REFERENCES.fullmatch(lines[run[-1]].text)
+            prose = ends_with_stop(line.text) or line.text.endswith(":")
+            if len(run) <= _HEADING_RUN and (prose or titled) and not known:
+                headings.update(run)
+            run = []
+    return headings
+
+
+def _looks_like_title(line: _Line) -> bool:
+    return (
+        len(line.text) < 100
+        and not ends_with_stop(line.text)
+        and not line.text.endswith((",", ";", ":"))
+        and ". " not in line.text.lstrip("0123456789IVX. ")
+        and len(line.text.split()) <= (_HEADING_WORDS // 2 if line.listed else _HEADING_WORDS)
+    )
+
+
+def _split(line: _Line, number: int) -> Iterator[Span]:
+    position = 0
+    for sentence in sentencex.segment("en", line.text):
+        for piece in _PIECE.findall(sentence) if _runs_on(sentence) else (sentence,):
+            if _LETTER.search(piece := piece.strip()):
+                start = line.text.index(piece, position)
+                position = start + len(piece)
+                yield Span(line.start + start, line.start + position, number, False)
+
+
+def _runs_on(sentence: str) -> bool:
+    if len(sentence) <= _LONGEST_UNPUNCTUATED:
+        return False
+    return len(sentence) > _LONGEST or not ("," in sentence or ends_with_stop(sentence.rstrip()))

@@ -1,0 +1,165 @@
+"""Summarizing: sentences, then graphs, the network and selection."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from gistgraph.errors import InputError, OptionError
+from gistgraph.graph import Floats
+from gistgraph.parallel import chunks, ordered_map
+from gistgraph.runtime.folder import ModelFolder, damaged
+from gistgraph.runtime.network import Network
+from gistgraph.settings import from_table
+from gistgraph.text.builder import GraphBuilder, GraphSettings
+from gistgraph.text.coverage import Prediction
+from gistgraph.text.document import Document
+from gistgraph.text.entities import Annotator
+from gistgraph.text.length import Length
+from gistgraph.text.query import check_query
+from gistgraph.text.selection import SelectionSettings, select
+from gistgraph.text.sentences import Span, find_sentences
+from gistgraph.text.summary import Summary
+from gistgraph.text.vocabulary import Vocabulary
+
+TASK = "extract"
+NETWORK = "network.onnx"
+VOCABULARY = "vocabulary.npz"
+BATCH_CHARACTERS = 100_000  # The text that one worker takes at a time.
+
+
+class Summarizer:
+    """An extractive model. It keeps no state, so threads may share it, and it can be pickled."""
+
+    def __init__(self, builder: GraphBuilder, network: Network, selection: SelectionSettings):
+        self.builder, self.network, self.selection = builder, network, selection
+
+    @classmethod
+    def load(cls, model: str | Path = "default", *, annotator: Annotator | None = None) -> Self:
+        """Load a bundled model by name, a folder, or a Hugging Face repository."""
+        folder = ModelFolder.open(model, TASK)
+        try:
+            graph = from_table(GraphSettings, folder.recipe.get("graph"), "graph")
+            selection = from_table(SelectionSettings, folder.recipe.get("selection"), "selection")
+        except OptionError as error:
+            raise damaged(folder.path, str(error)) from error
+        builder = GraphBuilder(graph, Vocabulary.from_bytes(folder.read(VOCABULARY)), annotator)
+        return cls(builder, Network(folder.read(NETWORK)), selection)
+
+    def summarize(
+        self,
+        text: str | Document,
+        *,
+        sentences: int | None = None,
+        words: int | None = None,
+        ratio: float | None = None,
+        threshold: float | None = None,
+        query: str | None = None,
+    ) -> Summary:
+        """Summarize a string, or what `gistgraph.read` returned. Give one length at most.
+
+        Args:
+            sentences: This many sentences.
+            words: As many sentences as fit in this many words, or one if none does.
+            ratio: This share of the document's sentences.
+            threshold: The sentences that score at least this, or the best if none does.
+            query: A question or topic that the sentences should bear on.
+        """
+        return self.apply(text, Length(sentences, words, ratio, threshold), check_query(query))
+
+    def summarize_many(
+        self,
+        texts: Iterable[str | Document],
+        *,
+        sentences: int | None = None,
+        words: int | None = None,
+        ratio: float | None = None,
+        threshold: float | None = None,
+        query: str | None = None,
+        jobs: int | None = None,
+    ) -> Iterator[Summary]:
+        """`summarize` for each text, lazily and in order, on `jobs` threads (one a core)."""
+        if isinstance(texts, str | Document):
+            raise InputError("summarize_many takes several texts; for one, call summarize")
+        length, query = Length(sentences, words, ratio, threshold), check_query(query)
+
+        def work(batch: list[Document]) -> list[Summary]:
+            return [self.apply(document, length, query) for document in batch]
+
+        batches = chunks(map(_document, texts), lambda d: len(d.text) + 1000, BATCH_CHARACTERS)
+        return (one for batch in ordered_map(work, batches, jobs, threads=True) for one in batch)
+
+    def apply(self, text: str | Document, length: Length, query: str | None = None) -> Summary:
+        """`summarize`, with options that have been checked."""
+        document = _document(text)
+        spans = find_sentences(document)
+        if not spans:
+            return Summary(document)
+        predictions = self.predict(document.text, spans, query)
+        chosen = select(
+            document.text, spans, predictions, length, self.selection, focused=bool(query)
+        )
+        scores = np.concatenate([prediction.scores for prediction in predictions])
+        return Summary(document, spans, scores.tolist(), chosen)
+
+    def predict(self, text: str, spans: Sequence[Span], query: str | None) -> list[Prediction]:
+        """Run the network on each passage."""
+        predictions, matches = [], []
+        for passage in self.builder.passages(text, spans):
+            graph, match = self.builder.graph(passage, query)
+            graph["vocabulary.vectors"] = self.builder.vocabulary.vectors
+            results = self.network(graph)
+            absent = np.zeros(0)  # A network without the coverage head gives scores alone.
+            matches.append(match)
+            predictions.append(
+                Prediction(
+                    _sigmoid(results["sentence_logits"][:, -1]).astype(float).round(6),
+                    passage.word_counts,
+                    passage.budget_lengths,
+                    passage.stems,
+                    passage.pair_keys,
+                    passage.terms,
+                    passage.pairs,
+                    _sigmoid(results.get("word_logits", absent)),
+                    _sigmoid(results.get("pair_logits", absent)),
+                    float(np.exp(results.get("log_length", absent).sum())),
+                )
+            )
+        # Each passage offers its best, even one that has little to do with the query.
+        for prediction, match in zip(predictions, matches, strict=True):
+            if match < (best := max(matches)):
+                for chances in (
+                    prediction.scores,
+                    prediction.word_chances,
+                    prediction.pair_chances,
+                ):
+                    chances *= (match / best) ** 3
+        return predictions
+
+
+def summarize(
+    text: str | Document,
+    *,
+    sentences: int | None = None,
+    words: int | None = None,
+    ratio: float | None = None,
+    threshold: float | None = None,
+    query: str | None = None,
+) -> Summary:
+    """`Summarizer.summarize` with the default model, which is loaded once."""
+    return _default().apply(text, Length(sentences, words, ratio, threshold), check_query(query))
+
+
+@cache
+def _default() -> Summarizer:
+    return Summarizer.load()
+
+
+def _document(text: str | Document) -> Document:
+    return text if isinstance(text, Document) else Document(text)
+
+
+def _sigmoid(logits: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(logits / 2)

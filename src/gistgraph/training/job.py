@@ -1,0 +1,39 @@
+"""One training job: a recipe, sent to the code for its task."""
+
+import os
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from gistgraph.errors import OptionError
+
+# The module whose `train(recipe, job)` writes a model folder.
+_TASKS = {"extract": "gistgraph.training.text.task"}
+CHECKPOINT = "checkpoint.safetensors"
+
+
+def default_cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gistgraph"
+
+
+@dataclass(frozen=True)
+class Job:
+    data: Path
+    out: Path
+    init: str | None = None  # The model to start from.
+    cache: Path = field(default_factory=default_cache)
+
+
+def train(recipe: dict[str, Any], job: Job) -> None:
+    """Train, resuming if `job.out` holds this job's checkpoint, and write a model folder there."""
+    task = recipe.get("task", "extract")
+    if task not in _TASKS:
+        raise OptionError(f"task is {task!r}; choose from {', '.join(_TASKS)}")
+    if not job.data.is_dir():
+        raise OptionError(f"{job.data} is not a folder; --data takes one with train and val files")
+    if any(job.out.glob("[!.]*")) and not (job.out / CHECKPOINT).exists():
+        raise OptionError(f"{job.out} already holds files; give --out a new or empty folder")
+    job.out.mkdir(parents=True, exist_ok=True)
+    job.cache.mkdir(parents=True, exist_ok=True)
+    import_module(_TASKS[task]).train(recipe, job)
