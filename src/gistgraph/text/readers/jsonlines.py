@@ -11,7 +11,7 @@ from typing import Any
 import orjson
 
 from gistgraph.errors import InputError
-from gistgraph.text.readers.records import Fields, Source
+from gistgraph.text.readers.records import Fields, Source, failure
 from gistgraph.text.readers.streams import check_size, decode, lines
 
 # A first line that opens an array of objects, or an object that goes on below.
@@ -19,24 +19,32 @@ _ONE_VALUE = re.compile(rb"\s*(\[\s*(\{|\]?\s*$)|\{\s*$)")
 
 
 def split(name: str, stream: io.BufferedReader, fields: Fields) -> Iterator[Source]:
-    numbered = (entry for entry in enumerate(lines(stream), 1) if not entry[1].isspace())
-    first = next(numbered, None)
+    rest = enumerate(lines(stream), 1)
+    first = next((entry for entry in rest if not entry[1].isspace()), None)
     if first is None:
         return
-    numbered_all = chain([first], numbered)
-    if not _ONE_VALUE.match(first[1]):
-        for number, line in numbered_all:
-            yield Source(f"{name}:{number}", len(line), partial(_parse, line), fields)
-        return
+    numbered: Iterator[tuple[int, bytes]] = chain([first], rest)
+    is_json = name.lower().removesuffix(".gz").endswith(".json")
+    if _ONE_VALUE.match(first[1]) or (is_json and not first[1].rstrip().endswith(b"}")):
+        numbered = enumerate(_items(line for _, line in numbered), 1)
+    for number, line in numbered:
+        try:
+            check_size(len(line))
+        except InputError as error:
+            yield failure(f"{name}:{number}", error)
+        else:
+            if not line.isspace():
+                yield Source(f"{name}:{number}", len(line), partial(_parse, line), fields)
+
+
+def _items(parts: Iterator[bytes]) -> Iterator[bytes]:
+    """A file that is one JSON value, as the lines that JSON Lines would have."""
     data = bytearray()
-    for _, line in numbered_all:
-        data += line
+    for part in parts:
+        data += part
         check_size(len(data))
     value = _parse(bytes(data))
-    items = value if isinstance(value, list) else [value]
-    for number, item in enumerate(items, 1):
-        line = orjson.dumps(item)
-        yield Source(f"{name}:{number}", len(line), partial(_parse, line), fields)
+    return map(orjson.dumps, value if isinstance(value, list) else [value])
 
 
 def _parse(data: bytes) -> Any:

@@ -146,5 +146,6 @@ def _holds_data(table: Any) -> bool:
     return not (
         table.get("role") == "presentation"
         or table.xpath("count(tr/*|tbody/tr/*) = 1")
-        or table.xpath(f".//h1|.//h2|.//td[string-length(normalize-space()) > {PROSE_CELL}]")
+        or table.xpath(".//h1|.//h2|.//td[count(p) > 2]")
+        or table.xpath(f".//td[string-length(normalize-space()) > {PROSE_CELL}]")
     )

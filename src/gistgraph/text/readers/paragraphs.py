@@ -127,7 +127,8 @@ def _without_footnotes(page: list[_Paragraph], size: float) -> list[_Paragraph]:
     ends: dict[int, float] = {}
     for last in (part.lines[-1] for part in page if part.size >= _SMALL * size):
         ends[last.column] = min(last.y, ends.get(last.column, last.y))
-    third = max((part.lines[0].y for part in page), default=0) / 3
+    heights = [line.y for part in page for line in part.lines] or [0]
+    third = (max(heights) + 2 * min(heights)) / 3
     return [
         part for part in page if part.lines[0].y >= min(third, ends.get(part.lines[0].column, 0))
     ]

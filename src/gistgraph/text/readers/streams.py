@@ -29,7 +29,7 @@ _NOT_TEXT = {
     ),
     rb"\{\\rtf": "Rich Text Format, which is not read; save it as .docx",
     rb"%!PS": "PostScript, which is not read; convert it to PDF",
-    rb"PK\x03\x04": "a zip archive or a format built on one; unpack it, or save it as .docx or .csv",
+    rb"PK\x03\x04": "a zip archive (as are .odt and .xlsx); unpack it, or save as .docx or .csv",
     rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]": (
         "an archive other than plain gzip; unpack it first"
     ),
@@ -100,18 +100,21 @@ def decode(data: bytes, legacy: str = "cp1252") -> str:
     from charset_normalizer import from_bytes
 
     # Given more encodings or a real sample, the library's statistics garble short texts, even
-    # valid UTF-8. With a sample of one byte it takes the first encoding that fits the whole.
+    # valid UTF-8. With an empty sample it takes the first encoding that fits the whole.
     encodings = ["utf_8", "utf_16", "utf_32", legacy]
     match = from_bytes(
-        data, steps=1, chunk_size=1, cp_isolation=encodings, preemptive_behaviour=False
+        data, steps=1, chunk_size=0, cp_isolation=encodings, preemptive_behaviour=False
     ).best()
     if match is None or "\0" in (text := str(match)):
         raise InputError("not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return re.sub(r"\r\r?\n|\r", "\n", text) if "\r" in text else text
 
 
 def lines(stream: io.BufferedReader) -> Iterator[bytes]:
-    """The lines of a corpus, to be decoded one by one so that a bad byte spoils only its own."""
+    """The lines of a corpus, to be decoded one by one so that a bad byte spoils only its own.
+
+    A line is cut just past `MAX_BYTES`, for the caller to refuse.
+    """
     from json import detect_encoding
 
     head = stream.peek(512)
@@ -120,8 +123,9 @@ def lines(stream: io.BufferedReader) -> Iterator[bytes]:
     text = io.TextIOWrapper(stream, detect_encoding(head), errors="surrogateescape")
     try:
         while line := text.readline(MAX_BYTES + 1):
-            check_size(len(line))
             yield line.encode(errors="surrogateescape")
+            while line and not line.endswith("\n") and len(line) > MAX_BYTES:
+                line = text.readline(MAX_BYTES + 1)
     except UnicodeDecodeError:
         raise InputError(f"the {text.encoding} text is damaged; save it as UTF-8") from None
     finally:

@@ -16,7 +16,8 @@ _TIMING = re.compile(rf"^(?:\d+ *\n)? *({_TIME}) *--> *({_TIME}).*", re.MULTILIN
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)? ([^<>]+)>")
 # Tags, position codes and sounds.
 _MARKUP = re.compile(r"</?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}|\[[^\[\]]*\]|\([A-Z ]+\)|[♪♫]")
-_TURN = re.compile(r"(?P<mark>>>+ ?|[-–—] ?(?!\d))?(?:(?P<name>(?:[A-Z][\w.'’-]* ?){1,3}\d*): )?")
+_NAME = r"[A-Z][\w.'’-]*(?: [A-Z\d][\w.'’-]*){0,2}"
+_TURN = re.compile(rf"(?P<mark>>>+ ?|[-–—] ?(?!\d))?(?:(?P<name>{_NAME}): )?")
 # Rolling captions follow each other at once; words said twice have a pause between.
 _PAUSE = 0.05
 

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from gistgraph.errors import InputError
 from gistgraph.text.readers.records import Fields, Source, failure, missing_field
-from gistgraph.text.readers.streams import MAX_BYTES, decode, lines
+from gistgraph.text.readers.streams import MAX_BYTES, check_size, decode, lines
 
 _DELIMITERS = ",\t;|"
 # Exports often put a title, a date or `sep=;` above the header.
@@ -24,8 +24,7 @@ def split(name: str, stream: io.BufferedReader, fields: Fields) -> Iterator[Sour
         return
     delimiters = "\t" + _DELIMITERS if ".tsv" in name.lower() else _DELIMITERS
     above, delimiter, header = _header(top, delimiters, fields)
-    # Latin-1 carries each byte through the parser unchanged, for the worker to decode.
-    body = (line.decode("latin-1") for line in chain(top[above:], rest))
+    body = map(_carry, chain(top[above:], rest))
     rows = csv.reader(body, delimiter=delimiter, strict=True, skipinitialspace=True)
     while True:
         id_ = f"{name}:{above + rows.line_num + 1}"
@@ -66,6 +65,12 @@ def _header(top: list[bytes], delimiters: str, fields: Fields) -> tuple[int, str
         if len(likeliest) < 2:
             likeliest = max(likeliest, *splits.values(), key=len)
     raise missing_field(fields.text, likeliest)
+
+
+def _carry(line: bytes) -> str:
+    """Latin-1 carries each byte through the parser unchanged, for the worker to decode."""
+    check_size(len(line))
+    return line.decode("latin-1")
 
 
 def _parse(header: list[str], row: list[str]) -> dict[str, str]:

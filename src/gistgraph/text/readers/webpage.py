@@ -12,8 +12,8 @@ from gistgraph.text.readers.blocks import Block, assemble, ends_sentence
 from gistgraph.text.readers.markup import Passage, parse_tree, passages
 from gistgraph.text.readers.streams import decode
 
-# A page with more blocks is a book or a manual, where trafilatura is slow and has little to find.
-_LONGEST_ARTICLE = 2000
+# A larger page is a book or a manual, where trafilatura is slow and has little to find.
+_MOST_BLOCKS, _MOST_ELEMENTS = 2000, 20_000
 _CLUTTER = re.compile(
     r"(?i)\bads?\b|advert|author|banner|byline|caption|comment|consent|cookie|credit|footer|menu"
     r"|meta|modal|nav|newsletter|popup|promo|recommend|related|shar[ei]|sidebar|sign-?up|social"
@@ -27,7 +27,7 @@ def parse(data: bytes) -> Document:
     western = declared.startswith(("ascii", "latin_1", "utf"))
     tree = parse_tree(decode(data) if western else decode(data, declared))
     found = passages(tree)
-    if 1 < len(found) <= _LONGEST_ARTICLE:
+    if 1 < len(found) <= _MOST_BLOCKS and tree.xpath("count(//*)") <= _MOST_ELEMENTS:
         return assemble(_article(tree, found) or [passage.block for passage in found])
     return assemble(passage.block for passage in found)
 
