@@ -134,6 +134,11 @@ def test_contents_are_left_out_and_list_items_stand_alone():
     assert blocks(drawn(contents, column(items))) == [items[0], "Close the valve", "Dry it"]
 
 
+def test_a_dash_that_happens_to_begin_a_line_is_no_bullet():
+    lines = ["These are the rules that – though never written down", "– have kept the pump going."]
+    assert blocks(drawn(column(lines))) == [" ".join(lines)]
+
+
 def test_a_typescript_with_double_spacing_is_prose():
     lines = textwrap.wrap(text := prose(2), 60)
     page = [(72, 700 - 24 * n, line, "Courier", 12) for n, line in enumerate(lines)]

@@ -20,7 +20,7 @@ BULLET = r"[•◦▪▫■□●○‣⁃∙·►▸➢✓❖\ue000-\uf8ff\x7f]
 # A table with a cell this long lays out prose rather than data.
 PROSE_CELL = 500
 _CONTENTS = r"(?i)(table of )?contents:?|list of (figures|tables)"
-_CITATION = r"\b(1[89]|20)\d\d[a-z]?\b|https?:|www\.|doi\b|\bpp?\. ?\d|^\W?\d|^\["
+_CITATION = r"\b(?:1[89]|20)\d\d[a-z]?\b|https?:|doi\b|\bpp?\. ?\d|^\W?\d|^\[|\b[A-Z]\.[ ,]"
 _UNSPACED = "[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]"
 _INVISIBLE = "[\0-\x08\xad\u200b\ufeff]"
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
@@ -82,6 +82,13 @@ def superscript(before: str, raised: str) -> str:
     return raised.translate(_RAISED) if is_power and raised.lstrip("+-−").isdigit() else ""
 
 
+def _is_reference_list(section: list[Block]) -> bool:
+    """Tell citations from a manual's chapter on "References", by their years, pages and links."""
+    length = sum(len(block.text) for block in section)
+    signs = sum(len(re.findall(_CITATION, block.text)) for block in section)
+    return length <= 300 * (signs + 1)
+
+
 def _body(blocks: list[Block]) -> Iterable[Block]:
     """Leave out tables of contents and reference lists."""
     at = 0
@@ -96,12 +103,7 @@ def _body(blocks: list[Block]) -> Iterable[Block]:
                 or REFERENCES.fullmatch(blocks[end].text)
             ):
                 end += 1
-            # A manual's chapter on "References" is prose.
-            entries = [entry.text for entry in blocks[at + 1 : end] if not entry.level]
-            prose = [
-                text for text in entries if ends_sentence(text) and not re.search(_CITATION, text)
-            ]
-            if 3 * len(prose) > 2 * len(entries) and sum(map(len, prose)) > 200:
+            if not _is_reference_list(blocks[at + 1 : end]):
                 yield from blocks[at:end]
         else:
             yield block

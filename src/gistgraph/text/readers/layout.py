@@ -85,11 +85,14 @@ def _gutters(spans: list[Line]) -> list[float]:
     starts = Counter(round(span.left) for span in long)
     for x in sorted(x for x, count in starts.items() if count >= 3):
         last = gutters[-1] if gutters else -math.inf
-        before = [span.right - span.left for span in long if last < span.left and span.right < x]
+        before = [span for span in long if last < span.left and span.right < x]
+        if len(before) < 3:
+            continue
+        edge = max(span.right for span in before)
         width = max(span.right - span.left for span in long if round(span.left) == x)
-        # The columns of a table are seldom of one width.
-        if len(before) >= 3 and 0.75 < width / max(before) < 1.33:
-            gutters.append(x - 3)
+        # The columns of a table are seldom of one width. Lines that start at `x` may be indented.
+        if 0.75 < width / max(span.right - span.left for span in before) < 1.33:
+            gutters.append(max(min(edge + 1, x - 1), x - 30))
     return gutters
 
 
@@ -113,14 +116,14 @@ def paragraphs(page: list[Line], leading: dict[float, float]) -> Iterator[list[L
         margins[line.column] = max(margins.get(line.column, line.right), line.right)
     for run in _runs(page, leading):
         # Wrapped text shows its own margin, which in an abstract is not the column's.
-        wraps = any(line.text[:1].islower() for line in run[1:])
+        wraps = any(line.text.lstrip("–(“ ")[:1].islower() for line in run[1:])
         rights = sorted(line.right for line in run)
         margin = rights[len(run) * 3 // 4] if wraps else margins[run[0].column]
         start = 0
         for at, (above, below) in enumerate(pairwise(run), 1):
             next_word = (below.right - below.left) * (below.text + " ").find(" ") / len(below.text)
             above.full = above.right + 1.2 * next_word + 1.5 * above.size > margin
-            if _parts(above, below, at - start == 1):
+            if _parts(run[start], above, below):
                 yield run[start:at]
                 start = at
         run[-1].full = run[-1].right + 3 * run[-1].size > margin
@@ -142,10 +145,12 @@ def _runs(page: list[Line], leading: dict[float, float]) -> Iterator[list[Line]]
         yield page[start:]
 
 
-def _parts(above: Line, below: Line, above_is_first: bool) -> bool:
-    """Whether a new paragraph starts between two lines that are set alike."""
-    closed = ends_sentence(above.text)
-    if re.match(BULLET, below.text) and (closed or not above.full or below.text[0] not in "-–"):
+def _parts(first: Line, above: Line, below: Line) -> bool:
+    """Whether the paragraph that began with `first` ends between two lines that are set alike."""
+    closed, above_is_first = ends_sentence(above.text), above is first
+    # Outside a list, a dash may just happen to begin a line.
+    is_dash = below.text[0] in "-–" and below.text[0] != first.text[0] and above.full and not closed
+    if re.match(BULLET, below.text) and not is_dash:
         return True
     if above.full and not closed:
         heading = above_is_first and above.bold == above.weight and not below.bold

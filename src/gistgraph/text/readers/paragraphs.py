@@ -22,7 +22,7 @@ _SMALL, _LARGE = 0.92, 1.12
 _PAGE_NUMBER = re.compile(r"(?i)\W*(page )?(\d+|[ivx]+)( ?(of|/) ?\d+)?\W*")
 _LEADER = re.compile(r"(\. ?){4} ?(\d+|[ivx]+)\b")
 _CAPTION = re.compile(r"(?i)(fig(ure|\.)|table|listing) ?[A-Z]?\d+([.-]\d+)*(:|\. | [|–—-] )")
-_NOTE = re.compile(r"[\d*∗†‡§]")
+_NOTE = re.compile(r"\d{1,3} ?[A-Z]|[*∗†‡§]")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN = re.compile(rf"({_WORD.pattern})-$")
 _COMPOUND = re.compile(r"(self|well|non|half)-.*|.{3,}ly-.{3,}ed|.*-based|.*-.*-.*")
@@ -164,7 +164,7 @@ def _is_not_prose(part: _Paragraph, size: float, typewritten: bool) -> bool:
     return bool(
         _CAPTION.match(text)
         or (small and _NOTE.match(text))
-        or (small and not closed and len(lines) < 3)  # A label in a figure.
+        or (small and not closed and len(text) < 80)  # A label in a figure.
         or (2 * rows > len(lines) and not (closed and len(lines) > 1))  # A table.
         or (not typewritten and part.monospace > (0.95 if closed else 0.6))  # Code.
         or (not closed and 2 * letters < max(len(text) - text.count(" "), 4))  # A formula.

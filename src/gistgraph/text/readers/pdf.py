@@ -20,6 +20,7 @@ from gistgraph.text.readers.layout import Line
 from gistgraph.text.readers.paragraphs import blocks
 from gistgraph.text.readers.streams import check_length
 
+_MANY_PAGES = 2000
 # PDFium is not thread-safe, even across documents.
 _LOCK = threading.Lock()
 # PDFium writes a hyphen at the end of a line as U+FFFE or U+0002, and no line break after it.
@@ -47,6 +48,8 @@ def parse(data: bytes) -> Document:
     pages, characters, pictures = [], 0, 0
     try:
         with _LOCK, closing(pypdfium2.PdfDocument(data)) as pdf:
+            if len(pdf) > _MANY_PAGES:  # Counting is quick, so a refusal need not wait for layout.
+                check_length(sum(page.get_textpage().count_chars() for page in pdf))
             for page in pdf:
                 with closing(page):
                     pages.append(spans := _Page(page.get_textpage()).spans())

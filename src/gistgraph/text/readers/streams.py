@@ -17,7 +17,7 @@ MAX_BYTES = 256_000_000
 
 # What a file that is not text may be, by its first bytes, and the way out.
 _NOT_TEXT = {
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM....\0{4}|.{8}WEBP|\0...ftyphei": (
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM....\0{4}|RIFF....WEBP|\0...ftyphei": (
         "a picture, not text; run OCR on it first"
     ),
     rb"ID3[\x02-\x04]|OggS\0|fLaC|RIFF....(WAVE|AVI )|\0...ftyp|\x1aE\xdf\xa3": (
@@ -106,7 +106,7 @@ def decode(data: bytes, legacy: str = "cp1252") -> str:
         data, steps=1, chunk_size=0, cp_isolation=encodings, preemptive_behaviour=False
     ).best()
     if match is None or "\0" in (text := str(match)):
-        raise InputError("not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+        raise InputError("has NUL bytes or is not text in a known encoding; save it as UTF-8")
     return re.sub(r"\r\r?\n|\r", "\n", text) if "\r" in text else text
 
 

@@ -18,13 +18,13 @@ _HEADER_WITHIN = 20
 def split(name: str, stream: io.BufferedReader, fields: Fields) -> Iterator[Source]:
     # The limit is global and 131,072 characters by default.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
-    rest = lines(stream)
+    rest = map(_carry, lines(stream))
     top = list(islice(rest, _HEADER_WITHIN))
-    if not any(map(bytes.strip, top)):
+    if not any(map(str.strip, top)):
         return
     delimiters = "\t" + _DELIMITERS if ".tsv" in name.lower() else _DELIMITERS
     above, delimiter, header = _header(top, delimiters, fields)
-    body = map(_carry, chain(top[above:], rest))
+    body = chain(top[above:], rest)
     rows = csv.reader(body, delimiter=delimiter, strict=True, skipinitialspace=True)
     while True:
         id_ = f"{name}:{above + rows.line_num + 1}"
@@ -43,11 +43,11 @@ def split(name: str, stream: io.BufferedReader, fields: Fields) -> Iterator[Sour
                 yield Source(id_, sum(map(len, row)), partial(_parse, header, row), fields)
 
 
-def _header(top: list[bytes], delimiters: str, fields: Fields) -> tuple[int, str, list[str]]:
+def _header(top: list[str], delimiters: str, fields: Fields) -> tuple[int, str, list[str]]:
     """The line number, delimiter and names of the first row that names the text field."""
     asked = {name.casefold(): name for name in (*fields.keep, fields.id, fields.text)}
     likeliest: list[str] = []
-    for number, line in enumerate(map(decode, top), 1):
+    for number, line in enumerate(map(_decode, top), 1):
         splits = {
             mark: [
                 c.strip() for c in next(csv.reader([line], delimiter=mark, skipinitialspace=True))
@@ -73,11 +73,14 @@ def _carry(line: bytes) -> str:
     return line.decode("latin-1")
 
 
+def _decode(carried: str) -> str:
+    return decode(carried.encode("latin-1"))
+
+
 def _parse(header: list[str], row: list[str]) -> dict[str, str]:
     if any(map(str.strip, row[len(header) :])):
         raise InputError(
             f"the row has {len(row)} cells and the header {len(header)}; "
             "put quotation marks around a cell that holds the delimiter"
         )
-    cells = (decode(cell.encode("latin-1")) for cell in row)
-    return dict(zip(header, cells, strict=False))
+    return dict(zip(header, map(_decode, row), strict=False))

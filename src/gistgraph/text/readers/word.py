@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -45,12 +44,12 @@ def parse(data: bytes) -> Document:
         # zipfile never unpacks more than the sizes that the archive declares.
         check_size(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()))
         document = docx.Document(io.BytesIO(data))
+        check_length(int(document.element.xpath("string-length(normalize-space())")))
+        return assemble(_blocks(document))
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, etree.LxmlError):
-        raise InputError("not a Word document, or a damaged one; save it again as .docx") from None
-    check_length(int(document.element.xpath("string-length(normalize-space())")))
-    return assemble(_blocks(document))
+    except Exception as error:  # Damage surfaces as almost any error, and as late as a run's font.
+        raise InputError("not a Word document, or a damaged one; save it again as .docx") from error
 
 
 def _blocks(document: Any) -> Iterator[Block]:
