@@ -18,14 +18,14 @@ from gistgraph.text import features, query
 
 @dataclass(frozen=True)
 class NetworkSettings:
-    width: int = 64  # of words, terms and entities
-    sentence_width: int = 96
+    width: int = 48  # of words, terms and entities
+    sentence_width: int = 64
     common_words: int = 2048  # These have a learned embedding, beside their fixed vector.
     encoder: Literal["convolution", "transformer"] = "convolution"
-    encoder_layers: int = 2
+    encoder_layers: int = 1
     abstract_layer: Literal["mean", "attention"] = "mean"
     entities: bool = True
-    sentence_layers: int = 2  # Transformer layers between the abstract and redundancy layers.
+    sentence_layers: int = 1  # Transformer layers between the abstract and redundancy layers.
     heads: int = 4
     redundancy_steps: int = 2
     redundancy_hops: int = 0
