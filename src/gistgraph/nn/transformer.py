@@ -14,7 +14,7 @@ class Rows:
         self.graphs = graphs
         self.padding: Tensor | None = None  # [graphs, longest]; a lone graph needs none.
         if graphs > 1:
-            counts = torch.bincount(owner, minlength=graphs)
+            counts = owner.new_zeros(graphs).index_add(0, owner, torch.ones_like(owner))
             longest = int(counts.max())
             starts = counts.cumsum(0) - counts
             columns = torch.arange(longest, device=owner.device)

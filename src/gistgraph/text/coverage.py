@@ -41,7 +41,7 @@ class Coverage:
         if len(predictions) > 1:
             terms, pairs = Groups(stems), Groups(joined("pair_keys"))
             rank = np.concatenate([prediction.terms.rank for prediction in predictions])
-        self._bounds: list[int] = [0, *counts.cumsum().tolist()]
+        self._bounds = np.concatenate([[0], counts.cumsum()])
         self._term, self._pair = terms.of, pairs.of
         # The k-th use of a term is worth `_worth[terms.starts[term] + k]`.
         start = terms.starts[terms.of]
@@ -54,19 +54,19 @@ class Coverage:
         self._uses = np.zeros(len(terms), int)
         self._fresh = np.ones(len(pairs))
 
-    def initial_gains(self) -> Floats:
-        """`gain(sentence)[0]` for every sentence, while none is chosen."""
-        worth = self._worth[self._slot] + self._pair_worth[self._pair]
-        return np.add.reduceat(worth, self._bounds[:-1])
+    def gains(self, sentences: slice) -> tuple[Floats, Floats]:
+        """The overlap that each sentence would add, and the share of its pairs that is new.
 
-    def gain(self, sentence: int) -> tuple[float, float]:
-        """The overlap that a sentence would add, and the share of its pairs that are new."""
-        words = slice(self._bounds[sentence], self._bounds[sentence + 1])
+        The figures for a sentence that is already chosen mean nothing.
+        """
+        bounds = self._bounds[sentences.start : sentences.stop + 1]
+        words, starts = slice(bounds[0], bounds[-1]), bounds[:-1] - bounds[0]
         pairs = self._pair[words]
         fresh = self._fresh[pairs]
-        worth = self._worth[self._slot[words] + self._uses[self._term[words]]]
+        worth = self._worth.take(self._slot[words] + self._uses[self._term[words]], mode="clip")
         worth += self._pair_worth[pairs] * fresh
-        return float(worth.sum()), float(fresh.sum()) / len(pairs)
+        novelty = np.add.reduceat(fresh, starts) / (bounds[1:] - bounds[:-1])
+        return np.add.reduceat(worth, starts), novelty
 
     def add(self, sentence: int) -> None:
         words = slice(self._bounds[sentence], self._bounds[sentence + 1])

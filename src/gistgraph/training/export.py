@@ -32,7 +32,8 @@ def export(network: nn.Module, example: Mapping[str, Tensor], outputs: Sequence[
     rows = [
         {0: torch.export.Dim.DYNAMIC} if len(column) > 1 else None for column in example.values()
     ]
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    for library in ("torch.onnx", "onnx_ir", "onnxscript"):
+        logging.getLogger(library).setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
             _Positional(network, list(example), outputs).eval(),
@@ -40,10 +41,15 @@ def export(network: nn.Module, example: Mapping[str, Tensor], outputs: Sequence[
             input_names=list(example),
             output_names=outputs,
             dynamic_shapes=(rows,),
-            optimize=False,  # It would rename and merge weights; ONNX Runtime optimizes at load.
+            optimize=False,
             verbose=False,
         )
     assert program is not None
+    # While weights are inputs, the optimizer leaves them as they are, under their own names.
+    inputs, weights = program.model.graph.inputs, program.model.graph.initializers
+    inputs.extend(weight for name, weight in weights.items() if name.startswith("network."))
+    program.optimize()
+    del inputs[len(example) :]
     model = program.model_proto
     graph = model.graph
     used = {name for node in graph.node for name in node.input}

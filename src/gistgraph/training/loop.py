@@ -46,7 +46,10 @@ class TrainingSettings:
 def tensors(graph: Graph, device: torch.device | str = "cpu") -> dict[str, Tensor]:
     """A graph's columns as tensors, with what `store.pack` narrowed widened again."""
     wide = {torch.float16: torch.float32, torch.int32: torch.int64}
-    columns = {name: torch.as_tensor(column).to(device) for name, column in graph.items()}
+    columns = {
+        name: torch.as_tensor(column).to(device, non_blocking=True)
+        for name, column in graph.items()
+    }
     return {
         name: column.to(wide.get(column.dtype, column.dtype)) for name, column in columns.items()
     }
