@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from gistgraph.cli.evaluate import evaluate
+from gistgraph.cli.graph import graph
 from gistgraph.cli.output import report
 from gistgraph.cli.read import read
 from gistgraph.cli.summarize import summarize
@@ -25,7 +26,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (summarize, read, evaluate, train):
+for command in (summarize, read, graph, evaluate, train):
     app.command()(command)
 
 

@@ -1,5 +1,6 @@
 """The work that `gistgraph summarize` hands to each core: from unparsed sources to output."""
 
+import zlib
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -29,9 +30,9 @@ class BatchWriter:
     def opening(self) -> bytes:
         if self.format != "html":
             return b""
-        from gistgraph.pages.summary import opening
+        from gistgraph.pages.page import opening
 
-        return opening().encode()
+        return opening("Summaries" if self.several else "Summary").encode()
 
     def __call__(self, batch: list[Source]) -> Written:
         parts, errors = [], []
@@ -44,10 +45,10 @@ class BatchWriter:
                     parts.append(json_line({"id": error.id, "error": str(error)}))
             else:
                 summary = self.summarizer.apply(record.document, self.length, self.query)
-                parts.append(self._render(record, summary))
+                parts.append(self._render(source, record, summary))
         return Written(b"".join(parts), len(batch), errors)
 
-    def _render(self, record: Record, summary: Summary) -> bytes:
+    def _render(self, source: Source, record: Record, summary: Summary) -> bytes:
         if self.format == "json":
             # A kept field never displaces one of ours: `--keep summary` gives `input_summary`.
             kept = {
@@ -58,6 +59,7 @@ class BatchWriter:
         if self.format == "html":
             from gistgraph.pages.summary import article
 
-            return article(str(record.id), summary, self.query).encode()
+            anchor = f"d{zlib.crc32(source.id.encode()):x}"
+            return article(str(record.id), summary, self.query, anchor).encode(errors="replace")
         text = summary.text + "\n" if summary.sentences else ""
         return printable(f"==> {record.id} <==\n{text}\n" if self.several else text).encode()

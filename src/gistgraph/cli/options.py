@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
+OneDocument = Annotated[str, Argument(help="One document, or - for standard input.")]
 Sentences = Annotated[int | None, Option(help="This many sentences.")]
 Words = Annotated[int | None, Option(help="As many sentences as fit in this many words.")]
 Ratio = Annotated[float | None, Option(help="This share of the sentences, up to 1.")]

@@ -11,8 +11,14 @@ import orjson
 from gistgraph.errors import OptionError
 from gistgraph.files import replacing
 
+_FORMATS = {".json": "json", ".jsonl": "json", ".ndjson": "json", ".htm": "html", ".html": "html"}
 # A document must not be able to drive the terminal that shows its summary.
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "\ufffd")
+
+
+def implied_format(path: Path | None) -> str | None:
+    """The format that an output's name asks for."""
+    return _FORMATS.get(Path(path.name.lower().removesuffix(".gz")).suffix) if path else None
 
 
 def printable(text: str) -> str:

@@ -1,16 +1,12 @@
 """`gistgraph read`."""
 
-from typing import Annotated
-
-import typer
-
 import gistgraph
 from gistgraph.cli import options
 from gistgraph.cli.output import destination, printable
 
 
 def read(
-    path: Annotated[str, typer.Argument(help="One document, or - for standard input.")],
+    path: options.OneDocument,
     text_field: options.TextField = "text",
     output: options.Output = None,
 ) -> None:

@@ -3,13 +3,12 @@
 import sys
 from enum import StrEnum
 from itertools import chain, islice
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from gistgraph.cli import options
-from gistgraph.cli.output import destination, report
+from gistgraph.cli.output import destination, implied_format, report
 from gistgraph.errors import OptionError
 from gistgraph.progress import progress
 
@@ -18,15 +17,6 @@ class Format(StrEnum):
     TEXT = "text"
     JSON = "json"
     HTML = "html"
-
-
-_SUFFIXES = {
-    ".json": Format.JSON,
-    ".jsonl": Format.JSON,
-    ".ndjson": Format.JSON,
-    ".htm": Format.HTML,
-    ".html": Format.HTML,
-}
 
 
 def summarize(
@@ -62,8 +52,7 @@ def summarize(
     if not paths and sys.stdin.isatty():
         raise OptionError("give a file or folder to summarize, or pipe text in")
     paths, keep = paths or ["-"], keep or []
-    suffix = Path(output.name.lower().removesuffix(".gz")).suffix if output else ""
-    format = format or _SUFFIXES.get(suffix, Format.JSON if keep else Format.TEXT)
+    format = format or Format(implied_format(output) or ("json" if keep else "text"))
     if keep and format != Format.JSON:
         raise OptionError(f"--keep copies fields into JSON, not {format}; use --format json")
     summarizer = Summarizer.load(model)

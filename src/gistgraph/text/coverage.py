@@ -45,8 +45,9 @@ class Coverage:
         self._term, self._pair = terms.of, pairs.of
         # The k-th use of a term is worth `_worth[terms.starts[term] + k]`.
         start = terms.starts[terms.of]
-        self._worth = np.bincount(start + rank, joined("word_chances"), len(stems))
-        self._worth /= len(predictions)
+        self._worth = np.bincount(start + rank, joined("word_chances"), len(stems)) / len(
+            predictions
+        )
         self._pair_worth = np.bincount(pairs.of, joined("pair_chances")) / pairs.counts
         self._pair_worth *= pair_weight / len(predictions)
         within_sentence = Groups(pair_keys(stems, np.arange(len(counts)).repeat(counts)))

@@ -1,5 +1,6 @@
 """The four ways to ask for a length."""
 
+import math
 from dataclasses import dataclass
 from numbers import Integral, Real
 
@@ -22,12 +23,16 @@ class Length:
         if len(given) > 1:
             raise OptionError(f"{' and '.join(given)} conflict; give only one length")
         for name, value in given.items():
+            number = float(value) if isinstance(value, Real) else math.nan
             if name in ("sentences", "words"):
-                valid, allowed = isinstance(value, Integral) and value >= 1, "a whole number from 1"
+                valid, allowed = (
+                    isinstance(value, Integral) and number >= 1,
+                    "a whole number from 1",
+                )
             elif name == "ratio":
-                valid, allowed = isinstance(value, Real) and 0 < value <= 1, "above 0, up to 1"
+                valid, allowed = 0 < number <= 1, "above 0, up to 1"
             else:
-                valid, allowed = isinstance(value, Real) and 0 <= value <= 1, "from 0 to 1"
+                valid, allowed = 0 <= number <= 1, "from 0 to 1"
             if not valid or isinstance(value, bool):
                 raise OptionError(f"{name} is {value!r}; it must be {allowed}")
 

@@ -20,7 +20,7 @@ class Passage:
     def __init__(self, document: str, spans: Sequence[Span], vocabulary: Vocabulary) -> None:
         offset = spans[0].start
         self.text = document[offset : spans[-1].end]
-        starts, ends, lines, headings = np.array(list(zip(*spans, strict=True)))
+        starts, ends, lines, headings = map(np.array, zip(*spans, strict=True))
         starts, ends = starts - offset, ends - offset
         words = find_words(self.text)
         rows, stems = vocabulary.look_up(words)
@@ -30,10 +30,11 @@ class Passage:
         firsts = counts.cumsum() - counts
         kept = np.arange(counts.sum()) + (first - firsts).repeat(counts)
 
+        self.offset = offset
         self.codes = words.codes
         # One for each sentence:
         self.lines: Ints = lines
-        self.headings: Bools = headings.astype(bool)
+        self.headings: Bools = headings
         self.first_words: Ints = firsts
         self.word_counts: Ints = counts
         self.budget_lengths: Ints = words.budget_lengths(starts, ends)

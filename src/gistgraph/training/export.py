@@ -3,6 +3,7 @@
 import logging
 import warnings
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import onnx
 import torch
@@ -60,7 +61,8 @@ def export(network: nn.Module, example: Mapping[str, Tensor], outputs: Sequence[
             first.dim_param = table_of(column.name)
     # The exporter's notes hold stack traces, with the paths of the machine that trained.
     del graph.value_info[:]
-    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
+    parts: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer]
+    for part in parts:
         del part.metadata_props[:]
     return model.SerializeToString()
 

@@ -1,14 +1,14 @@
 """Graphs cached on disk, and read one at a time."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load, save
 
 from gistgraph.files import replacing
-from gistgraph.graph import Graph
+from gistgraph.graph import Graph, Ints
 
 
 def pack(graph: Graph) -> bytes:
@@ -56,9 +56,9 @@ class GraphStore:
         return cls(path)
 
     @property
-    def sizes(self) -> Sequence[int]:
+    def sizes(self) -> Ints:
         """The bytes in each graph, which stand for the work that it takes."""
-        return np.diff(self._offsets).tolist()
+        return np.diff(self._offsets)
 
     def __len__(self) -> int:
         return len(self._offsets) - 1

@@ -35,6 +35,8 @@ _NOT_TEXT = {
     ),
     rb"PAR1\x15": "a Parquet file, which is not read; export it as JSON Lines",
 }
+# Nearly any bytes are valid Windows-1252. Another script, or damaged UTF-8, comes out like this.
+_NOT_WESTERN = r"(?:[¡-¿]{0,2}[À-ÖØ-öø-ÿ]){5}|Ã[¡-ª¬-º¼]|â€"
 
 
 @contextmanager
@@ -107,6 +109,12 @@ def decode(data: bytes, legacy: str = "cp1252") -> str:
     ).best()
     if match is None or "\0" in (text := str(match)):
         raise InputError("has NUL bytes or is not text in a known encoding; save it as UTF-8")
+    if match.encoding == "cp1252" and (garbled := re.search(_NOT_WESTERN, text)):
+        line = text.count("\n", 0, garbled.start()) + 1
+        raise InputError(
+            f"is neither valid UTF-8 nor Western text (line {line} would read {garbled[0]!r}); "
+            "save it as UTF-8"
+        )
     return re.sub(r"\r\r?\n|\r", "\n", text) if "\r" in text else text
 
 

@@ -42,7 +42,7 @@ class QueryMaker:
         if len(content) < 3:
             return None
         asked = [
-            self._neighbour(rows[place], random)
+            self._neighbour(int(rows[place]), random)
             if rows[place] and random.random() < _REWORDED
             else answer[words.starts[place] : words.ends[place]]
             for place in np.sort(random.permutation(content)[: random.integers(1, 5)])

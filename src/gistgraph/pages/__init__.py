@@ -1,0 +1,1 @@
+"""Self-contained HTML pages. Whatever comes from a document is escaped, and stays text."""
