@@ -1,18 +1,19 @@
 """Settings are frozen dataclasses, filled from the tables of a recipe or a model's config."""
 
 from dataclasses import is_dataclass
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from gistgraph.errors import OptionError
 
 Settings = TypeVar("Settings")
+Count = Annotated[int, "at least 1"]  # Any other number in a recipe may be zero.
 
 
 def from_table(kind: type[Settings], table: Any, where: str = "") -> Settings:
     """Build `kind` from a table, whose names and types are checked. Omitted ones take defaults."""
     if not isinstance(table, dict):
         raise OptionError(f"{where or 'the recipe'} is {table!r}; it must be a table")
-    hints = get_type_hints(kind)
+    hints = get_type_hints(kind, include_extras=True)
     values = {}
     for name, value in table.items():
         path = f"{where}.{name}".lstrip(".")
@@ -23,6 +24,10 @@ def from_table(kind: type[Settings], table: Any, where: str = "") -> Settings:
 
 
 def _checked(hint: Any, value: Any, path: str) -> Any:
+    if hint == Count:
+        if _checked(int, value, path) < 1:
+            raise OptionError(f"{path} is {value}; it must be at least 1")
+        return value
     if isinstance(hint, type) and is_dataclass(hint):
         return from_table(hint, value, path)
     origin, arguments = get_origin(hint), get_args(hint)

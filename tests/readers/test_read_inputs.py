@@ -95,6 +95,20 @@ def test_a_file_that_is_not_what_it_says_is_named_for_what_it_is(suffix, data, c
         read(write(f"a{suffix}", data))
 
 
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Водохранилище начало сброс воды.".encode("cp1251"),
+        "水库昨天开始放水。".encode("gb18030"),
+        "The café is “open”.".encode() + b"\xe9",
+    ],
+)
+def test_text_that_would_be_garbled_is_refused(tmp_path, data):
+    (tmp_path / "notes.txt").write_bytes(data)
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        read(tmp_path / "notes.txt")
+
+
 def test_other_binary_data_is_refused():
     with pytest.raises(InputError, match="not text"):
         read(write("a.txt", b"\x7fELF\2\1\1\0\0\0"))

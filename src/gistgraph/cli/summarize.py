@@ -62,7 +62,7 @@ def summarize(
     writer = BatchWriter(summarizer, length, query, format.value, several)
     batches = chunks(chain(first, found), lambda source: source.size + 1000, BATCH_CHARACTERS)
 
-    failed = False
+    done = failed = 0
     with (
         destination(output, paths) as file,
         progress("Summarizing", show=several and not file.isatty()) as advance,
@@ -73,7 +73,9 @@ def summarize(
             file.flush()
             for message in written.errors:
                 report(message)
-                failed = True
+            done, failed = done + written.documents, failed + len(written.errors)
             advance(written.documents)
+        if failed and failed == done:
+            raise typer.Exit(2)  # From inside, so that an earlier output file is left as it is.
     if failed:
         raise typer.Exit(2)

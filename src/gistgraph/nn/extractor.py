@@ -13,21 +13,22 @@ from gistgraph.nn.encoders import ENCODERS
 from gistgraph.nn.messages import gather, mean
 from gistgraph.nn.redundancy import RedundancyLayer
 from gistgraph.nn.transformer import Rows, TransformerLayer
+from gistgraph.settings import Count
 from gistgraph.text import features, query
 
 
 @dataclass(frozen=True)
 class NetworkSettings:
-    width: int = 48  # of words, terms and entities
-    sentence_width: int = 64
-    common_words: int = 2048  # These have a learned embedding, beside their fixed vector.
+    width: Count = 48  # of words, terms and entities
+    sentence_width: Count = 64
+    common_words: Count = 2048  # These have a learned embedding, beside their fixed vector.
     encoder: Literal["convolution", "transformer"] = "convolution"
     encoder_layers: int = 1
     abstract_layer: Literal["mean", "attention"] = "mean"
     entities: bool = True
     sentence_layers: int = 1  # Transformer layers between the abstract and redundancy layers.
-    heads: int = 4
-    redundancy_steps: int = 2
+    heads: Count = 4
+    redundancy_steps: Count = 2
     redundancy_hops: int = 0
     redundancy_heads: int = 0
     coverage: bool = True

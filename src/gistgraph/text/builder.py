@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from gistgraph.graph import Graph
+from gistgraph.settings import Count
 from gistgraph.text.entities import Annotator, LexiconAnnotator
 from gistgraph.text.graph import build_graph
 from gistgraph.text.passage import Passage
@@ -15,8 +16,8 @@ from gistgraph.text.vocabulary import Vocabulary
 @dataclass(frozen=True)
 class GraphSettings:
     # A longer document becomes several graphs, which bounds the attention between its sentences.
-    passage_characters: int = 100_000
-    passage_sentences: int = 2_500
+    passage_characters: Count = 100_000
+    passage_sentences: Count = 2_500
 
 
 class GraphBuilder:

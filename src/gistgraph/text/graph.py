@@ -15,7 +15,7 @@ import numpy as np
 from gistgraph.graph import Graph, Ints
 from gistgraph.text import features
 from gistgraph.text.entities import Mentions
-from gistgraph.text.groups import Groups, phrase_keys
+from gistgraph.text.groups import Groups, pair_keys, phrase_keys
 from gistgraph.text.passage import Passage
 from gistgraph.text.query import SENTENCE_FEATURES, TERM_FEATURES, Match
 from gistgraph.text.vocabulary import Vocabulary
@@ -43,8 +43,10 @@ def build_graph(
     members = index[: len(entity)] + (first + lengths - lengths.cumsum())[entity]
     in_entity = np.zeros(words, bool)
     in_entity[members] = True
-    # Mentions are of one entity if they end alike, as "Ada Osei" and "Osei" do.
-    same = Groups(passage.stems[first + lengths - 1])
+    # Mentions are of one entity if they end alike, as "Ada Osei" and "Osei" do. Numbers
+    # must start alike too.
+    numeric = mentions.numeric[found]
+    same = Groups(pair_keys(passage.stems[first] * numeric, passage.stems[first + lengths - 1]))
     same_source, same_target = _both_ways(*same.links(_REACH))
 
     trigrams = Groups(phrase_keys(passage.stems, sentence, 3))
@@ -71,7 +73,7 @@ def build_graph(
             "word.in>sentence": sentence,
             "term.row": passage.term_rows,
             "term.features": np.concatenate([term_features, match.terms], 1, dtype=np.float32),
-            "entity.features": features.entity_features(same, mentions.numeric[found], lengths),
+            "entity.features": features.entity_features(same, numeric, lengths),
             "entity.in>sentence": sentence[first],
             "sentence.features": np.concatenate(
                 [sentence_features, match.sentences], 1, dtype=np.float32

@@ -12,6 +12,8 @@ _ENDS_WITH_STOP = re.compile(STOP + r"\Z")
 _HAS_STOP = re.compile(STOP + r"(?:\s|\Z)|[。！？]")
 _SPEAKER = r"(?:[A-Z][\w.'-]{0,20} ?){1,4}: "
 _OPENS_UNIT = re.compile(rf"{BULLET}|{_SPEAKER}|\[?\d\d?:\d\d")
+# What usually stands before a name: a comma, a short word, or another name.
+_UNFINISHED = re.compile(r"(?:,| [a-z]{1,3}| (?:with|from|said|that)| [A-Z]\w*)\Z")
 _MARKUP = ("#", "|", "```", "~~~", "---", "===")
 _BREAKS = re.compile(r"\r(?!\n)|[\v\f\x85\u2028\u2029]")
 _WIDTHS = range(20, 141)  # The columns at which people wrap.
@@ -40,10 +42,10 @@ def _unwrap_paragraph(match: re.Match[str]) -> str:
     if (width not in _WIDTHS and not cased) or not _HAS_STOP.search(paragraph):
         return paragraph
 
-    # A wrapped line may start with "12." or "Note:" by chance; a list has several such lines.
+    # A wrapped line may start with "12." or "Note:" by chance; a list is made of such lines.
     opens = [_OPENS_UNIT.match(line) is not None for line in lines]
-    listed = sum(opens) > 1
-    soft, votes, runs_on = [], [], False
+    listed = sum(opens) > 1 and (opens[0] or lines[0].endswith(":") or 2 * sum(opens) >= len(lines))
+    soft, votes, runs_on, unfinished = [], [], False, False
     for (line, following), opener in zip(pairwise(lines), opens[1:], strict=True):
         stopped = ends_with_stop(line)
         if (
@@ -60,9 +62,14 @@ def _unwrap_paragraph(match: re.Match[str]) -> str:
         if not stopped:
             votes.append(soft[-1])
             runs_on |= continues
-    # Wrapped prose breaks in mid-sentence, and nearly every such line is full or runs on.
-    prose = runs_on or ends_with_stop(lines[-1]) or lines[-1].endswith(":")
-    if not prose or sum(votes) < 0.66 * len(votes) or (not votes and len(lines) > 3):
+            unfinished |= _UNFINISHED.search(line[-30:]) is not None
+    if not votes:
+        wrapped = len(lines) <= 3  # Only a stop such as the one in "Dr." is in doubt.
+    elif len(votes) >= 3 and cased and not (runs_on or unfinished or paragraph.isupper()):
+        wrapped = False  # Every line starts with a capital, as in a list.
+    else:
+        wrapped = sum(votes) >= 0.66 * len(votes)  # In prose, nearly every line is full or runs on.
+    if not wrapped or not (runs_on or ends_with_stop(lines[-1]) or lines[-1].endswith(":")):
         return paragraph
     breaks = [" " if wraps else "\n" for wraps in soft]
     return "".join(line + end for line, end in zip(raw, [*breaks, ""], strict=True))

@@ -18,6 +18,7 @@ from torch.utils.data import DataLoader
 from gistgraph.errors import ModelError
 from gistgraph.graph import Graph
 from gistgraph.progress import progress
+from gistgraph.settings import Count
 from gistgraph.training.batches import Batches
 from gistgraph.training.checkpoint import Position, load_checkpoint, save_checkpoint
 from gistgraph.training.job import CHECKPOINT
@@ -30,7 +31,7 @@ _WARMUP = 0.03  # The share of a run over which the learning rate rises.
 
 @dataclass(frozen=True)
 class TrainingSettings:
-    epochs: int = 8
+    epochs: Count = 8
     minutes: float = 0.0  # With a budget, the schedule ends when either it or the epochs do.
     seed: int = 0
     batch_megabytes: float = 4.0  # Of cached graphs.
@@ -39,7 +40,7 @@ class TrainingSettings:
     clip: float = 1.0
     averaging: float = 0.998  # The decay of the moving average of weights, which is what is kept.
     precision: Literal["no", "bf16"] = "no"
-    validations: int = 8
+    validations: Count = 8
     checkpoint_seconds: float = 30.0
 
 

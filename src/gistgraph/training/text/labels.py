@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gistgraph.graph import Graph
+from gistgraph.settings import Count
 from gistgraph.text.builder import GraphBuilder
 from gistgraph.text.examples import Dataset, Example
 from gistgraph.text.oracle import counts_in, greedy_oracle, reference_pairs
@@ -19,7 +20,7 @@ from gistgraph.training.text.queries import QueryMaker
 
 @dataclass(frozen=True)
 class LabelSettings:
-    oracle_sentences: int = 12
+    oracle_sentences: Count = 12
     made_queries: float = 0.2  # The share of documents that are also seen with a made-up query.
 
 

@@ -11,6 +11,7 @@ import torch
 from gistgraph.errors import ModelError
 from gistgraph.evaluation.rouge import stemmed
 from gistgraph.graph import Floats
+from gistgraph.settings import Count
 from gistgraph.text.examples import Dataset
 from gistgraph.text.vocabulary import VECTOR_SCALE, Vocabulary
 
@@ -25,8 +26,8 @@ class VocabularySettings:
 
     model: str = "default"
     backbone: str = "sentence-transformers/all-MiniLM-L6-v2"
-    size: int = 40_000
-    vector_size: int = 128
+    size: Count = 40_000
+    vector_size: Count = 128
 
 
 def build_vocabulary(datasets: Sequence[Dataset], settings: VocabularySettings) -> Vocabulary:
