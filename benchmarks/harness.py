@@ -1,16 +1,23 @@
-"""What the benchmarks share: their options, trained variants, scores and tables."""
+"""What the benchmarks share: their options, trained variants, scores, timing and tables."""
 
 import argparse
 import os
 import platform
+import re
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
+from threading import Thread
+from typing import NamedTuple
+
+import psutil
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 GISTGRAPH = [str(Path(sys.executable).with_name("gistgraph"))]
-SHORT_EPOCHS = 3
+SHORT_EPOCHS = 0.5
 
 
 def options(doc):
@@ -24,7 +31,12 @@ def trained(args, name, recipe, *changes):
     """A short run over the bundled vocabulary. One that is already in `--runs` is reused."""
     out = args.runs / name
     if not (out / "config.json").exists():
-        changes = ("vocabulary.model=default", f"training.epochs={SHORT_EPOCHS}", *changes)
+        changes = (
+            "vocabulary.model=default",
+            f"training.epochs={SHORT_EPOCHS}",
+            "training.validations=1",
+            *changes,
+        )
         command = [*GISTGRAPH, "train", recipe, "--data", args.corpora, "--out", out]
         subprocess.run([*command, *(f"--set={change}" for change in changes)], check=True)
     return out
@@ -43,6 +55,39 @@ def scores(path, systems, queries=False, **length):
         for name, system in systems.items()
     }
     return {result.system: result for result in evaluate(built, Dataset(path), queries=queries)}
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def timed(command, cores=1, out=os.devnull):
+    """Run a command on a number of cores. Its memory is the sum of each process's own peak."""
+    allowed = sorted(os.sched_getaffinity(0))[:cores]
+    peaks = {}
+
+    def watch():
+        while process.returncode is None:
+            with suppress(psutil.Error, OSError, TypeError):
+                parent = psutil.Process(process.pid)
+                for member in (parent, *parent.children()):
+                    status = Path(f"/proc/{member.pid}/status").read_text()
+                    peaks[member.pid] = int(re.search(r"VmHWM:\s*(\d+)", status)[1])
+            time.sleep(0.1)
+
+    with Path(out).open("wb") as file:
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            command, stdout=file, preexec_fn=lambda: os.sched_setaffinity(0, allowed)
+        )
+        (watcher := Thread(target=watch)).start()
+        status = process.wait()
+        seconds = time.perf_counter() - start
+    watcher.join()
+    if status:
+        raise subprocess.CalledProcessError(status, command)
+    return Run(seconds, sum(peaks.values()) * 1024 / 1e6)
 
 
 def rouge1(result):

@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_t
 from gistgraph.errors import OptionError
 
 Settings = TypeVar("Settings")
-Count = Annotated[int, "at least 1"]  # Any other number in a recipe may be zero.
+Count = Annotated[int, "above zero"]  # Any other number in a recipe may be zero.
+Amount = Annotated[float, "above zero"]
 
 
 def from_table(kind: type[Settings], table: Any, where: str = "") -> Settings:
@@ -24,9 +25,9 @@ def from_table(kind: type[Settings], table: Any, where: str = "") -> Settings:
 
 
 def _checked(hint: Any, value: Any, path: str) -> Any:
-    if hint == Count:
-        if _checked(int, value, path) < 1:
-            raise OptionError(f"{path} is {value}; it must be at least 1")
+    if get_origin(hint) is Annotated:
+        if not (value := _checked(get_args(hint)[0], value, path)):
+            raise OptionError(f"{path} is {value}; it must be above zero")
         return value
     if isinstance(hint, type) and is_dataclass(hint):
         return from_table(hint, value, path)

@@ -1,5 +1,6 @@
 """The order in which a run sees its graphs: a function of the seed alone, so a run can resume."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,14 +20,14 @@ class Batches(Dataset[Graph]):
         self,
         stores: Sequence[tuple[GraphStore, float]],
         megabytes: float,
-        epochs: int = 1,
+        epochs: float = 1,
         seed: int = 0,
     ) -> None:
         self._stores = [store for store, _ in stores]
         sizes = [store.sizes for store in self._stores]
         random = np.random.default_rng(seed)
         self._batches: list[np.ndarray] = []  # Each has a row (store, index) for each graph.
-        for _ in range(epochs):
+        for passed in range(math.ceil(epochs)):
             drawn = [
                 (sizes[number][index], number, index)
                 for number, (store, weight) in enumerate(stores)
@@ -40,7 +41,8 @@ class Batches(Dataset[Graph]):
                     sorted(drawn[start : start + _POOL]), lambda row: row[0], int(megabytes * 1e6)
                 )
             ]
-            self._batches += [epoch[index] for index in random.permutation(len(epoch))]
+            kept = math.ceil(len(epoch) * min(epochs - passed, 1))
+            self._batches += [epoch[index] for index in random.permutation(len(epoch))[:kept]]
 
     def __len__(self) -> int:
         return len(self._batches)

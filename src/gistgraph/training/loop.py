@@ -18,7 +18,7 @@ from torch.utils.data import DataLoader
 from gistgraph.errors import ModelError
 from gistgraph.graph import Graph
 from gistgraph.progress import progress
-from gistgraph.settings import Count
+from gistgraph.settings import Amount, Count
 from gistgraph.training.batches import Batches
 from gistgraph.training.checkpoint import Position, load_checkpoint, save_checkpoint
 from gistgraph.training.job import CHECKPOINT
@@ -31,10 +31,10 @@ _WARMUP = 0.03  # The share of a run over which the learning rate rises.
 
 @dataclass(frozen=True)
 class TrainingSettings:
-    epochs: Count = 8
+    epochs: Amount = 4.0
     minutes: float = 0.0  # With a budget, the schedule ends when either it or the epochs do.
     seed: int = 0
-    batch_megabytes: float = 4.0  # Of cached graphs.
+    batch_megabytes: Amount = 1.0  # Of cached graphs.
     learning_rate: float = 2e-3
     weight_decay: float = 0.05
     clip: float = 1.0

@@ -9,7 +9,7 @@ from gistgraph.errors import OptionError
 from gistgraph.runtime.folder import ModelFolder
 
 _BUNDLED = Path(__file__).parent / "recipes"
-_FINE_TUNING = {"minutes": 0, "learning_rate": 5e-4, "batch_megabytes": 1}
+_FINE_TUNING = {"minutes": 0, "learning_rate": 5e-4}
 
 
 def bundled_recipes() -> dict[str, str]:

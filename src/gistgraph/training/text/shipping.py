@@ -20,7 +20,7 @@ from gistgraph.training.loop import tensors
 
 log = logging.getLogger(__name__)
 
-_CARD_EXAMPLES = 500
+_CARD_EXAMPLES = 200
 # Every table but the passage's has several rows here, so that the export takes any number.
 _SAMPLE = "Gate 7 was shut by noon. Gate 7 was shut for 12 days. Gate 9 was shut for 12 weeks."
 
