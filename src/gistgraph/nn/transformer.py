@@ -50,9 +50,9 @@ class SelfAttention(nn.Module):
     def forward(self, nodes: Tensor, rows: Rows) -> Tensor:
         split = rows.pad(self.project(nodes)).view(rows.graphs, -1, 3 * self.heads, self.size)
         query, key, value = split.transpose(1, 2).chunk(3, 1)  # each [graphs, heads, row, size]
-        logits = query @ key.transpose(2, 3) * self.size**-0.5
+        logits = (query * self.size**-0.5) @ key.transpose(2, 3)
         if rows.padding is not None:
-            logits = logits.masked_fill(rows.padding[:, None, None], -torch.inf)
+            logits += torch.where(rows.padding[:, None, None], -torch.inf, 0)
         mixed = (logits.softmax(-1) @ value).transpose(1, 2)
         return self.merge(rows.unpad(mixed.reshape(rows.graphs, -1, self.heads * self.size)))
 
