@@ -68,6 +68,12 @@ def test_short_and_repeated_documents(summarizer, length):
         assert summarizer.summarize(text, **length).text == "The gate is shut."
 
 
+def test_one_endless_word_is_cut_like_any_run_on_text(summarizer):
+    summary = summarizer.summarize("0123456789abcdef" * 500)
+    assert 0 < len(summary.text) < 8000
+    assert summary.candidates[-1].end == 8000
+
+
 def test_a_small_ratio_still_gives_a_sentence(summarizer):
     assert len(summarizer.summarize(" ".join(chronicle(4)), ratio=0.1).sentences) == 1
 

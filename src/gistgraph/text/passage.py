@@ -40,8 +40,8 @@ class Passage:
         self.budget_lengths: Ints = words.budget_lengths(starts, ends)
         # One for each word:
         self.sentence: Ints = np.arange(len(spans)).repeat(counts)
-        self.starts: Ints = words.starts[kept]
-        self.ends: Ints = words.ends[kept]
+        self.starts: Ints = np.maximum(words.starts[kept], starts[self.sentence])
+        self.ends: Ints = np.minimum(words.ends[kept], ends[self.sentence])
         self.rows: Ints = rows[kept]
         self.stems: Ints = stems[kept]
         self.pair_keys: Ints = phrase_keys(self.stems, self.sentence, 2)
