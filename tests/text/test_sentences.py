@@ -18,6 +18,7 @@ def sentences(text):
     [
         ["The pump needs care (e.g. a monthly rinse).", "Dr. Osei checks it at 9 a.m. daily."],
         ["See Fig. 3 and Smith et al. (2004) for details.", "It costs $4.50 at example.com."],
+        ['"I think she\'ll find it hard," added Lee.', '"She can win, but not seven times."'],
         ["the u.s. team left at noon.", "mr. lee stayed behind."],
         ["Плотину откроют завтра.", "Жителей уже предупредили."],
         ["बाँध कल खोला गया।", "गाँवों को सूचना दी गई।"],
@@ -78,6 +79,19 @@ def test_lines_without_stops_are_units(marker, gap, case):
 def test_lines_with_few_stops_are_units():
     lines = [*LINES, "That is all for today."]
     assert sentences("\n".join(lines)) == lines
+
+
+def test_notes_above_a_closing_sentence_are_not_headings():
+    lines = [*LINES[:2], "We meet again on Friday."]
+    assert sentences("\n\n".join(lines)) == lines
+
+
+@pytest.mark.parametrize("ending", ["", ";", "; and", ","])
+def test_a_wrapped_clause_without_a_stop_stays_whole(ending):
+    clause = (
+        "You must give everyone who receives the pump a copy of its manual and its keys" + ending
+    )
+    assert sentences(textwrap.fill(f"(a) {clause}", 45, subsequent_indent="    ")) == [clause]
 
 
 def test_speaker_turns_are_units():

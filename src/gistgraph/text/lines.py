@@ -14,6 +14,8 @@ _SPEAKER = r"(?:[A-Z][\w.'-]{0,20} ?){1,4}: "
 _OPENS_UNIT = re.compile(rf"{BULLET}|{_SPEAKER}|\[?\d\d?:\d\d")
 # What usually stands before a name: a comma, a short word, or another name.
 _UNFINISHED = re.compile(r"(?:,| [a-z]{1,3}| (?:with|from|said|that)| [A-Z]\w*)\Z")
+_CLAUSE_ENDS = (":", ";", ",", " and", " or")
+_CAPITAL = re.compile(rf"(?:{BULLET})?\W*[A-Z]")
 _MARKUP = ("#", "|", "```", "~~~", "---", "===")
 _BREAKS = re.compile(r"\r(?!\n)|[\v\f\x85\u2028\u2029]")
 _WIDTHS = range(20, 141)  # The columns at which people wrap.
@@ -39,7 +41,7 @@ def _unwrap_paragraph(match: re.Match[str]) -> str:
     widths = sorted(map(len, lines))
     width = widths[-1 - len(widths) // 10]  # A few lines, such as addresses, may stick out.
     cased = not paragraph.islower()
-    if (width not in _WIDTHS and not cased) or not _HAS_STOP.search(paragraph):
+    if width not in _WIDTHS and not cased:
         return paragraph
 
     # A wrapped line may start with "12." or "Note:" by chance; a list is made of such lines.
@@ -69,7 +71,10 @@ def _unwrap_paragraph(match: re.Match[str]) -> str:
         wrapped = False  # Every line starts with a capital, as in a list.
     else:
         wrapped = sum(votes) >= 0.66 * len(votes)  # In prose, nearly every line is full or runs on.
-    if not wrapped or not (runs_on or ends_with_stop(lines[-1]) or lines[-1].endswith(":")):
+    # Lines of one length may also be a list. Prose is punctuated, or runs on from a capital.
+    ends = ends_with_stop(lines[-1]) or lines[-1].endswith(_CLAUSE_ENDS)
+    starts = _CAPITAL.match(lines[0]) or _HAS_STOP.search(paragraph)
+    if not (wrapped and (ends or (runs_on and starts))):
         return paragraph
     breaks = [" " if wraps else "\n" for wraps in soft]
     return "".join(line + end for line, end in zip(raw, [*breaks, ""], strict=True))

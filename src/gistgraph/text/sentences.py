@@ -90,6 +90,7 @@ def _lines(text: str) -> Iterator[_Line]:
 def _headings(lines: list[_Line], known: tuple[tuple[int, int], ...]) -> set[int]:
     """The lines that the reader knew as headings, and short ones without a stop above prose."""
     headings: set[int] = set()
+    guessed: list[int] = []
     run: list[int] = []
     for number, line in enumerate(lines):
         place = bisect_right(known, line.start, key=lambda span: span[0]) if known else 0
@@ -101,8 +102,11 @@ def _headings(lines: list[_Line], known: tuple[tuple[int, int], ...]) -> set[int
             titled = REFERENCES.fullmatch(lines[run[-1]].text)
             prose = ends_with_stop(line.text) or line.text.endswith(":")
             if len(run) <= _HEADING_RUN and (prose or titled) and not known:
-                headings.update(run)
+                guessed += run
             run = []
+    # Where such lines are much of the text, they are notes and not titles.
+    if 3 * sum(len(lines[number].text) for number in guessed) < sum(len(one.text) for one in lines):
+        headings.update(guessed)
     return headings
 
 
@@ -117,13 +121,18 @@ def _looks_like_title(line: _Line) -> bool:
 
 
 def _split(line: _Line, number: int) -> Iterator[Span]:
-    position = 0
-    for sentence in sentencex.segment("en", line.text):
+    text, end = line.text, 0
+    for sentence in sentencex.segment("en", text):
         for piece in _PIECE.findall(sentence) if _runs_on(sentence) else (sentence,):
-            if _LETTER.search(piece := piece.strip()):
-                start = line.text.index(piece, position)
-                position = start + len(piece)
-                yield Span(line.start + start, line.start + position, number, False)
+            if not _LETTER.search(piece := piece.strip()):
+                continue
+            start = text.index(piece, end)
+            # The segmenter may leave a sentence's opening quotation mark on the one before.
+            opening = start - (start > end + 1 and text[start - 2 : start] == ' "')
+            if piece.endswith(' "') and _LETTER.match(text, start + len(piece)):
+                piece = piece[:-1].rstrip()
+            end = start + len(piece)
+            yield Span(line.start + opening, line.start + end, number, False)
 
 
 def _runs_on(sentence: str) -> bool:

@@ -115,7 +115,7 @@ class Summarizer:
             matches.append(match)
             predictions.append(
                 Prediction(
-                    _sigmoid(results["sentence_logits"][:, -1]).astype(float).round(6),
+                    _sigmoid(results["sentence_logits"][:, -1]).astype(float),
                     passage.word_counts,
                     passage.budget_lengths,
                     passage.stems,
@@ -128,14 +128,16 @@ class Summarizer:
                 )
             )
         # Each passage offers its best, even one that has little to do with the query.
+        best = max(matches)
         for prediction, match in zip(predictions, matches, strict=True):
-            if match < (best := max(matches)):
+            if match < best:
                 for chances in (
                     prediction.scores,
                     prediction.word_chances,
                     prediction.pair_chances,
                 ):
                     chances *= (match / best) ** 3
+            prediction.scores.round(6, out=prediction.scores)
         return predictions
 
 
