@@ -2,10 +2,13 @@ import gzip
 import json
 import os
 import pty
+import shutil
 import subprocess
 import sys
 
 import pytest
+
+from gistgraph.runtime.folder import BUNDLED
 
 
 def lines(output):
@@ -107,6 +110,17 @@ def test_a_folder_is_summarized_under_its_files_names(cli, story):
     story.with_name("a.md").write_text("# Title\n\nOnly *this* one.\n")
     output = cli("summarize", ".", cwd=story.parent).stdout
     assert output.startswith("==> a.md <==\nOnly this one.\n\n==> story.txt <==\n")
+
+
+def test_a_model_loads_by_its_hugging_face_name(cli, story, tmp_path, monkeypatch):
+    repository, commit = tmp_path / "hub" / "models--acme--summarizer", "0" * 40
+    shutil.copytree(BUNDLED / "default", repository / "snapshots" / commit)
+    (repository / "refs").mkdir()
+    (repository / "refs" / "main").write_text(commit)
+    monkeypatch.setenv("HF_HUB_CACHE", str(repository.parent))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    assert "reservoir" in cli("summarize", story, "--model", "acme/summarizer").stdout
+    assert "acme/other" in cli("summarize", story, "--model", "acme/other", status=2).stderr
 
 
 def test_control_characters_do_not_reach_the_terminal(cli):

@@ -80,6 +80,10 @@ def test_fine_tuning_starts_from_the_bundled_weights(cli, data, tmp_path, summar
     options = ["train", "--init", "default", "--data", data, *(f"--set={one}" for one in SMALL)]
     cli(*options, "--out", tmp_path / "still", "--set=training.learning_rate=0", "--minutes=0.005")
     assert Summarizer.load(tmp_path / "still").summarize(article) == summarizer.summarize(article)
+    assert (
+        "shape"
+        in cli(*options, "--out", tmp_path / "wide", "--set=network.width=9", status=2).stderr
+    )
     cli(*options, "--out", tmp_path / "tuned")
     assert accuracy(tmp_path / "tuned") >= 0.9 > accuracy("default")
 

@@ -9,6 +9,7 @@ import onnx
 import torch
 from torch import Tensor, nn
 
+from gistgraph.errors import ModelError
 from gistgraph.graph import table_of
 
 
@@ -73,4 +74,11 @@ def import_weights(network: nn.Module, exported: bytes) -> None:
         weight.name.removeprefix("network."): torch.tensor(onnx.numpy_helper.to_array(weight))
         for weight in onnx.load_from_string(exported).graph.initializer
     }
-    network.load_state_dict({name: weights[name] for name in network.state_dict()})
+    wanted = network.state_dict()
+    for name, weight in wanted.items():
+        if name not in weights or weights[name].shape != weight.shape:
+            raise ModelError(
+                f"the model has no weight {name} of shape {list(weight.shape)}; "
+                "fine-tuning cannot change the shape of the network"
+            )
+    network.load_state_dict({name: weights[name] for name in wanted})

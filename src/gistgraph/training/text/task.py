@@ -94,7 +94,7 @@ def train(table: dict[str, Any], job: Job) -> None:
         [(val, min(1, _VAL_GRAPHS / len(val))) for val in val_stores],
         recipe.training,
         job.out,
-        run=fingerprint(json.dumps(asdict(recipe)), *files),
+        run=fingerprint(json.dumps([table, job.init], sort_keys=True), *files),
     )
 
     log.info("exporting")
