@@ -17,6 +17,13 @@ from sumy_peer import ALGORITHMS
 
 SUMY = [sys.executable, str(Path(__file__).with_name("sumy_peer.py"))]
 OURS = [*GISTGRAPH, "summarize", "--format", "json"]
+LIBRARY = """
+import gistgraph, itertools, json, sys
+records, copies = itertools.tee(gistgraph.read_many(sys.argv[1]))
+summaries = gistgraph.Summarizer.load().summarize_many(copy.document for copy in copies)
+for record, summary in zip(records, summaries):
+    print(json.dumps({"id": record.id, **summary.to_dict()}))
+"""
 
 
 def fastest_algorithm(sample, stemmer):
@@ -50,6 +57,7 @@ def main(folder):
         path.write_bytes(b"".join(part))
 
     systems = {"gistgraph": (OURS, 1), "gistgraph, two cores": (OURS, 2)}
+    systems["gistgraph in Python, two cores"] = ([sys.executable, "-c", LIBRARY], 2)
     for stemmer in ("stemmed", "unstemmed"):
         algorithm = fastest_algorithm(sample, stemmer)
         systems[f"sumy {algorithm}, {stemmer}"] = ([*SUMY, algorithm, stemmer], 1)

@@ -1,10 +1,12 @@
 """Streaming work over several cores, in order and in constant memory."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from itertools import chain, islice
+from threading import Thread, active_count
 from typing import Any, TypeVar
 
 from gistgraph.errors import OptionError
@@ -34,17 +36,23 @@ def chunks(items: Iterable[Item], size: Callable[[Item], int], limit: int) -> It
         yield chunk
 
 
-def ordered_map(
-    work: Callable[[Item], Result],
-    items: Iterable[Item],
-    jobs: int | None = None,
-    *,
-    threads: bool = False,
-) -> Iterator[Result]:
-    """`map`, on `jobs` workers (all cores by default), reading only a few items ahead.
+def can_fork() -> bool:
+    """Whether workers can start unnoticed by the program that called us.
 
-    Workers are processes, each of which is sent `work` once, unless `threads` is set. None is
-    started for a single item.
+    Forking is safe only on Linux and with no other thread, and a daemon may have no children. Any
+    other way of starting a process runs the program's main module again.
+    """
+    from multiprocessing import current_process
+
+    return sys.platform == "linux" and active_count() == 1 and not current_process().daemon
+
+
+def ordered_map(
+    work: Callable[[Item], Result], items: Iterable[Item], jobs: int | None = None
+) -> Iterator[Result]:
+    """`map`, in `jobs` processes (one a core by default), reading only a few items ahead.
+
+    Each process is sent `work` once. None is started for a single item.
     """
     if jobs is not None and jobs < 1:
         raise OptionError(f"jobs is {jobs}; it must be at least 1")
@@ -54,11 +62,11 @@ def ordered_map(
     if len(head) < 2:
         yield from map(work, chain(head, items))
         return
-    pool = _start(work, jobs, threads)
+    pool = _start(work, jobs)
     pending: deque[Future[Result]] = deque()
     try:
         for item in chain(head, items):
-            pending.append(pool.submit(work if threads else _run, item))
+            pending.append(pool.submit(_run, item))
             if len(pending) > 3 * jobs:
                 yield pending.popleft().result()
         while pending:
@@ -67,18 +75,16 @@ def ordered_map(
         pool.shutdown(cancel_futures=True)
 
 
-def _start(work: Callable[[Any], Any], jobs: int, threads: bool) -> Executor:
-    from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+def _start(work: Callable[[Any], Any], jobs: int) -> Executor:
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
 
-    if threads:
-        return ThreadPoolExecutor(jobs)
-    return ProcessPoolExecutor(jobs, initializer=_adopt, initargs=(work,))
+    return ProcessPoolExecutor(jobs, get_context("fork" if can_fork() else None), _adopt, (work,))
 
 
 def _adopt(work: Callable[[Any], Any]) -> None:
     import signal
     from multiprocessing import parent_process
-    from threading import Thread
 
     def follow_parent() -> None:
         if parent := parent_process():

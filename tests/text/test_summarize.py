@@ -4,6 +4,7 @@ import pickle
 import random
 import shutil
 import textwrap
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
@@ -157,11 +158,18 @@ def test_pages_and_times_travel_with_sentences(summarizer):
     assert [(one.page, one.time) for one in found] == [(4, 1.5), (5, 1.5)]
 
 
-@pytest.mark.parametrize("jobs", [1, 3])
-def test_a_result_does_not_depend_on_its_batch_or_threads(summarizer, article, jobs):
+@pytest.mark.parametrize("jobs", [None, 1, 3])
+def test_a_result_does_not_depend_on_its_batch_or_workers(summarizer, article, jobs):
     texts = [article, "", *(" ".join(chronicle(60, seed)) for seed in range(80))]
     many = summarizer.summarize_many(texts, words=40, jobs=jobs)
     assert list(many) == [summarizer.summarize(text, words=40) for text in texts]
+
+
+def test_threads_may_share_a_summarizer(summarizer):
+    texts = [" ".join(chronicle(60, seed)) for seed in range(80)]
+    with ThreadPoolExecutor(3) as pool:
+        results = list(pool.map(lambda _: list(summarizer.summarize_many(texts)), range(3)))
+    assert results == [[summarizer.summarize(text) for text in texts]] * 3
 
 
 def test_many_is_lazy(summarizer, article):

@@ -1,7 +1,7 @@
 """Summarizing: sentences, then graphs, the network and selection."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from gistgraph.errors import InputError, OptionError
 from gistgraph.graph import Floats
-from gistgraph.parallel import chunks, ordered_map
+from gistgraph.parallel import can_fork, chunks, ordered_map
 from gistgraph.runtime.folder import ModelFolder, damaged
 from gistgraph.runtime.network import Network
 from gistgraph.settings import from_table
@@ -80,16 +80,17 @@ class Summarizer:
         query: str | None = None,
         jobs: int | None = None,
     ) -> Iterator[Summary]:
-        """`summarize` for each text, lazily and in order, on `jobs` threads (one a core)."""
+        """`summarize` for each text, lazily and in order, in `jobs` processes.
+
+        By default that is one a core if they can be forked safely, and otherwise just this one.
+        """
         if isinstance(texts, str | Document):
             raise InputError("summarize_many takes several texts; for one, call summarize")
         length, query = Length(sentences, words, ratio, threshold), check_query(query)
-
-        def work(batch: list[Document]) -> list[Summary]:
-            return [self.apply(document, length, query) for document in batch]
-
+        work = partial(_summarize_batch, self, length, query)
+        jobs = 1 if jobs is None and not can_fork() else jobs
         batches = chunks(map(_document, texts), lambda d: len(d.text) + 1000, BATCH_CHARACTERS)
-        return (one for batch in ordered_map(work, batches, jobs, threads=True) for one in batch)
+        return (one for batch in ordered_map(work, batches, jobs) for one in batch)
 
     def apply(self, text: str | Document, length: Length, query: str | None = None) -> Summary:
         """`summarize`, with options that have been checked."""
@@ -157,6 +158,12 @@ def summarize(
 @cache
 def _default() -> Summarizer:
     return Summarizer.load()
+
+
+def _summarize_batch(
+    summarizer: Summarizer, length: Length, query: str | None, batch: list[Document]
+) -> list[Summary]:
+    return [summarizer.apply(document, length, query) for document in batch]
 
 
 def _document(text: str | Document) -> Document:
