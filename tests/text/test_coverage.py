@@ -23,7 +23,7 @@ def prediction(summarizer, article):
 def test_gains_add_up_to_the_expected_overlap(prediction):
     coverage, chosen, total = Coverage([prediction], pair_weight=0), [3, 25, 1, 9], 0
     for place in chosen:
-        total += coverage.gains(slice(0, 99))[0][place]
+        total += coverage.gains(np.array([place]))[0].item()
         coverage.add(place)
     sentence = np.arange(len(prediction.scores)).repeat(prediction.word_counts)
     uses = Counter(prediction.stems[np.isin(sentence, chosen)])
@@ -34,13 +34,13 @@ def test_gains_add_up_to_the_expected_overlap(prediction):
 def test_the_lazy_queue_matches_plain_greedy_selection(prediction):
     costs = prediction.word_counts + 7.0
     ranking = Ranking(prediction.scores, costs, Coverage([prediction], 1), score_weight=1)
-    ranking.offer(range(len(costs)))
-    plain, left = Coverage([prediction], 1), set(range(len(costs)))
+    ranking.offer(list(range(len(costs))))
+    plain, left = Coverage([prediction], 1), list(range(len(costs)))
     while left:
-        gains, novelty = plain.gains(slice(0, len(costs)))
-        priorities = (gains + prediction.scores * novelty) / costs
-        place = ranking.pop()
-        assert priorities[place] == pytest.approx(max(priorities[list(left)]))
+        gains, novelty = plain.gains(np.array(left))
+        place, value = ranking.pop()
+        best = max((gains + prediction.scores[left] * novelty) / costs[left])
+        assert value / costs[place] == pytest.approx(best)
         ranking.take(place)
         plain.add(place)
         left.remove(place)

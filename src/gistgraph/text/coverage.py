@@ -41,7 +41,7 @@ class Coverage:
         if len(predictions) > 1:
             terms, pairs = Groups(stems), Groups(joined("pair_keys"))
             rank = np.concatenate([prediction.terms.rank for prediction in predictions])
-        self._bounds = np.concatenate([[0], counts.cumsum()])
+        self._counts, self._bounds = counts, np.concatenate([[0], counts.cumsum()])
         self._term, self._pair = terms.of, pairs.of
         # The k-th use of a term is worth `_worth[terms.starts[term] + k]`.
         start = terms.starts[terms.of]
@@ -55,19 +55,17 @@ class Coverage:
         self._uses = np.zeros(len(terms), int)
         self._fresh = np.ones(len(pairs))
 
-    def gains(self, sentences: slice) -> tuple[Floats, Floats]:
-        """The overlap that each sentence would add, and the share of its pairs that is new.
-
-        The figures for a sentence that is already chosen mean nothing.
-        """
-        bounds = self._bounds[sentences.start : sentences.stop + 1]
-        words, starts = slice(bounds[0], bounds[-1]), bounds[:-1] - bounds[0]
+    def gains(self, sentences: Ints) -> tuple[Floats, Floats]:
+        """The overlap that each unchosen sentence would add, and its share of new pairs."""
+        counts = self._counts[sentences]
+        starts = counts.cumsum() - counts
+        words = (self._bounds[sentences] - starts).repeat(counts)
+        words += np.arange(len(words))
         pairs = self._pair[words]
         fresh = self._fresh[pairs]
-        worth = self._worth.take(self._slot[words] + self._uses[self._term[words]], mode="clip")
+        worth = self._worth[self._slot[words] + self._uses[self._term[words]]]
         worth += self._pair_worth[pairs] * fresh
-        novelty = np.add.reduceat(fresh, starts) / (bounds[1:] - bounds[:-1])
-        return np.add.reduceat(worth, starts), novelty
+        return np.add.reduceat(worth, starts), np.add.reduceat(fresh, starts) / counts
 
     def add(self, sentence: int) -> None:
         words = slice(self._bounds[sentence], self._bounds[sentence + 1])

@@ -1,56 +1,52 @@
 """The queue from which sentences are chosen, best first."""
 
 import heapq
-from collections.abc import Iterable
+
+import numpy as np
 
 from gistgraph.graph import Floats
 from gistgraph.text.coverage import Coverage
 
-_BLOCK = 48  # Sentences whose values are worked out together.
+_LEADERS = 48  # Sentences whose values are worked out together.
 
 
 class Ranking:
     """Sentences by their scores or, given a `coverage`, by what they add for their `costs`.
 
-    Values only fall as sentences are taken, so only the leader's needs working out again (lazy
-    greedy selection), and a long summary of a long text takes n log n time.
+    Values only fall as sentences are taken, so only the leaders' need working out again (lazy
+    greedy selection), and a long summary of a long text takes about n log n time.
     """
 
     def __init__(
         self, scores: Floats, costs: Floats, coverage: Coverage | None, score_weight: float
     ) -> None:
-        self._bonuses, self._costs, self._coverage = scores * score_weight, costs, coverage
-        self._priorities: list[float] = scores.tolist()
-        self._current: set[int] = set()  # The blocks worked out since a sentence was last taken.
-        self._heap: list[tuple[float, int]] = []
+        self._scores, self._costs = scores, costs
+        self._coverage, self._score_weight = coverage, score_weight
+        self._taken = 0
+        self._heap: list[tuple[float, int, int]] = []  # (-priority, place, `_taken` at the time)
 
-    def offer(self, places: Iterable[int]) -> None:
-        for place in places:
-            heapq.heappush(self._heap, (-self._priority(place), place))
+    def offer(self, places: list[int]) -> None:
+        if not places:
+            return
+        index = np.array(places)
+        priorities = self._scores[index]
+        if self._coverage is not None:
+            gains, novelty = self._coverage.gains(index)
+            priorities = (gains + self._score_weight * priorities * novelty) / self._costs[index]
+        for priority, place in zip(priorities.tolist(), places, strict=True):
+            heapq.heappush(self._heap, (-priority, place, self._taken))
 
-    def pop(self) -> int | None:
-        """Remove the best sentence from the queue; of equals, the first."""
-        while self._heap:
-            claimed, place = self._heap[0]
-            if (priority := self._priority(place)) >= -claimed:
-                return heapq.heappop(self._heap)[1]
-            heapq.heapreplace(self._heap, (-priority, place))
-        return None
-
-    def value(self, place: int) -> float:
-        """What a sentence would add now."""
-        return self._priority(place) * float(self._costs[place])
+    def pop(self) -> tuple[int, float] | None:
+        """Remove the best sentence (of equals, the first), and give it with what it would add."""
+        heap = self._heap
+        while heap and heap[0][2] < self._taken:
+            self.offer([heapq.heappop(heap)[1] for _ in range(min(_LEADERS, len(heap)))])
+        if not heap:
+            return None
+        priority, place, _ = heapq.heappop(heap)
+        return place, -priority * float(self._costs[place])
 
     def take(self, place: int) -> None:
         if self._coverage is not None:
             self._coverage.add(place)
-            self._current.clear()
-
-    def _priority(self, place: int) -> float:
-        if self._coverage is not None and (block := place // _BLOCK) not in self._current:
-            self._current.add(block)
-            sentences = slice(block * _BLOCK, (block + 1) * _BLOCK)
-            gains, novelty = self._coverage.gains(sentences)
-            values = gains + self._bonuses[sentences] * novelty
-            self._priorities[sentences] = (values / self._costs[sentences]).tolist()
-        return self._priorities[place]
+            self._taken += 1

@@ -76,12 +76,13 @@ def select(
     too_long: list[int] = []
     room, words, value = length.words or math.inf, 0, 0.0
     while len(chosen) < count and not (too_long and room < _FILLER_WORDS):
-        if (place := ranking.pop()) is None:
+        if (leader := ranking.pop()) is None:
             if not held or (chosen and (decides or too_long)):
                 break
             ranking.offer(held)
             held, opener = [], -1
             continue
+        place, gain = leader
         sentence = text[spans[place].start : spans[place].end]
         if first < place < opener and points_back(sentence):
             held.append(place)
@@ -89,7 +90,7 @@ def select(
             too_long.append(place)
         elif said.isdisjoint(own := phrases(sentence, settings.block_trigrams)):
             # Expected F1 is 2 value / (words + reference): stop where it would fall.
-            gain, cost = ranking.value(place), int(word_counts[place])
+            cost = int(word_counts[place])
             falls = settings.patience * gain * (words + reference) < value * cost
             if decides and falls and words >= least:
                 break
@@ -99,6 +100,6 @@ def select(
             room, words, value = room - sizes[place], words + cost, value + gain
             if place < opener:
                 opener = place
-                ranking.offer(later for later in held if later > opener)
+                ranking.offer([later for later in held if later > opener])
                 held = [earlier for earlier in held if earlier < opener]
     return sorted(chosen) or too_long[:1]
