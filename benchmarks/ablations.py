@@ -21,7 +21,7 @@ NETWORKS = {
     "no-entities": ("network.entities=false",),
     "no-encoder": ("network.encoder_layers=0",),
 }
-THRESHOLDS = (0.25, 0.3, 0.35, 0.4, 0.65)
+THRESHOLDS = (0.2, 0.25, 0.3, 0.65)
 OTHER_SETS = ("cnn-cased", "plos", "qmsum", "scisumm", "scitldr")
 
 

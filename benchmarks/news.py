@@ -25,8 +25,9 @@ def main(scratch):
     header("System", *columns)
     subprocess.run([*GISTGRAPH, "summarize", test, "-o", out], check=True)
     evaluate("gistgraph", test, "--predictions", out)
-    for baseline in ("lead", "oracle"):
-        evaluate(baseline, test, "--baseline", baseline)
+    evaluate("Lead-3", test, "--baseline", "lead")
+    evaluate("Oracle, up to three sentences", test, "--baseline", "oracle", "--sentences", "3")
+    evaluate("Oracle, up to five", test, "--baseline", "oracle")
     released = corpora / "cnndm" / "test-see2017.jsonl.gz"
     for field in ("baseline", "pointer-gen", "pointer-gen-cov"):
         evaluate(
