@@ -1,11 +1,38 @@
-"""Writing a file so that it is either whole or untouched."""
+"""Reading a file as text, and writing one so that it is either whole or untouched."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+
+from gistgraph.errors import InputError
+
+# Nearly any bytes are valid Windows-1252. Another script, or damaged UTF-8, comes out like this.
+_NOT_WESTERN = r"(?:[¡-¿]{0,2}[À-ÖØ-öø-ÿ]){5}|Ã[¡-ª¬-º¼]|â€"
+
+
+def decode(data: bytes, legacy: str = "cp1252") -> str:
+    """Text from Unicode or the `legacy` encoding, with no byte-order mark and "\\n" line ends."""
+    from charset_normalizer import from_bytes
+
+    # Given more encodings or a real sample, the library's statistics garble short texts, even
+    # valid UTF-8. With an empty sample it takes the first encoding that fits the whole.
+    encodings = ["utf_8", "utf_16", "utf_32", legacy]
+    match = from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=encodings, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in (text := str(match)):
+        raise InputError("has NUL bytes or is not text in a known encoding; save it as UTF-8")
+    if match.encoding == "cp1252" and (garbled := re.search(_NOT_WESTERN, text)):
+        line = text.count("\n", 0, garbled.start()) + 1
+        raise InputError(
+            f"is neither valid UTF-8 nor Western text (line {line} would read {garbled[0]!r}); "
+            "save it as UTF-8"
+        )
+    return re.sub(r"\r\r?\n|\r", "\n", text) if "\r" in text else text
 
 
 @contextmanager

@@ -11,8 +11,9 @@ from typing import Any
 import orjson
 
 from gistgraph.errors import InputError
+from gistgraph.files import decode
 from gistgraph.text.readers.records import Fields, Source, failure
-from gistgraph.text.readers.streams import check_size, decode, lines
+from gistgraph.text.readers.streams import check_size, lines
 
 # A first line that opens an array of objects, or an object that goes on below.
 _ONE_VALUE = re.compile(rb"\s*(\[\s*(\{|\]?\s*$)|\{\s*$)")

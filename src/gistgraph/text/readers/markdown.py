@@ -8,10 +8,11 @@ from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from gistgraph.errors import InputError
+from gistgraph.files import decode
 from gistgraph.text.document import Document
 from gistgraph.text.readers.blocks import assemble
 from gistgraph.text.readers.markup import parse_tree, passages
-from gistgraph.text.readers.streams import check_length, decode
+from gistgraph.text.readers.streams import check_length
 
 MAX_NESTING = 100
 

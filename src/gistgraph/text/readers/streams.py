@@ -1,4 +1,4 @@
-"""Bytes from files and pipes: unzipped, bounded and decoded."""
+"""Bytes from files and pipes: unzipped and bounded."""
 
 import io
 import re
@@ -35,8 +35,6 @@ _NOT_TEXT = {
     ),
     rb"PAR1\x15": "a Parquet file, which is not read; export it as JSON Lines",
 }
-# Nearly any bytes are valid Windows-1252. Another script, or damaged UTF-8, comes out like this.
-_NOT_WESTERN = r"(?:[¡-¿]{0,2}[À-ÖØ-öø-ÿ]){5}|Ã[¡-ª¬-º¼]|â€"
 
 
 @contextmanager
@@ -95,27 +93,6 @@ def check_text(head: bytes) -> None:
     for signature, message in _NOT_TEXT.items():
         if re.match(signature, head, re.DOTALL):
             raise InputError(f"the file is {message}")
-
-
-def decode(data: bytes, legacy: str = "cp1252") -> str:
-    """Text from Unicode or the `legacy` encoding, with no byte-order mark and "\\n" line ends."""
-    from charset_normalizer import from_bytes
-
-    # Given more encodings or a real sample, the library's statistics garble short texts, even
-    # valid UTF-8. With an empty sample it takes the first encoding that fits the whole.
-    encodings = ["utf_8", "utf_16", "utf_32", legacy]
-    match = from_bytes(
-        data, steps=1, chunk_size=0, cp_isolation=encodings, preemptive_behaviour=False
-    ).best()
-    if match is None or "\0" in (text := str(match)):
-        raise InputError("has NUL bytes or is not text in a known encoding; save it as UTF-8")
-    if match.encoding == "cp1252" and (garbled := re.search(_NOT_WESTERN, text)):
-        line = text.count("\n", 0, garbled.start()) + 1
-        raise InputError(
-            f"is neither valid UTF-8 nor Western text (line {line} would read {garbled[0]!r}); "
-            "save it as UTF-8"
-        )
-    return re.sub(r"\r\r?\n|\r", "\n", text) if "\r" in text else text
 
 
 def lines(stream: io.BufferedReader) -> Iterator[bytes]:

@@ -6,9 +6,10 @@ from html import unescape
 from typing import NamedTuple
 
 from gistgraph.errors import InputError
+from gistgraph.files import decode
 from gistgraph.text.document import Document
 from gistgraph.text.readers.blocks import Block, assemble, space_between, tidy
-from gistgraph.text.readers.streams import check_length, decode
+from gistgraph.text.readers.streams import check_length
 
 _TIME = r"(?:\d{1,4}:)?\d\d?:\d\d?(?:[.,]\d+)?"
 # A cue's number, even with no blank line above it, belongs to its timing.

@@ -7,8 +7,9 @@ from functools import partial
 from itertools import chain, islice
 
 from gistgraph.errors import InputError
+from gistgraph.files import decode
 from gistgraph.text.readers.records import Fields, Source, failure, missing_field
-from gistgraph.text.readers.streams import MAX_BYTES, check_size, decode, lines
+from gistgraph.text.readers.streams import MAX_BYTES, check_size, lines
 
 _DELIMITERS = ",\t;|"
 # Exports often put a title, a date or `sep=;` above the header.

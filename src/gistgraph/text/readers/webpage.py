@@ -7,10 +7,10 @@ from typing import Any
 
 from charset_normalizer.utils import any_specified_encoding
 
+from gistgraph.files import decode
 from gistgraph.text.document import Document
 from gistgraph.text.readers.blocks import Block, assemble, ends_sentence
 from gistgraph.text.readers.markup import Passage, parse_tree, passages
-from gistgraph.text.readers.streams import decode
 
 # A larger page is a book or a manual, where trafilatura is slow and has little to find.
 _MOST_BLOCKS, _MOST_ELEMENTS = 2000, 20_000
