@@ -25,14 +25,23 @@ class _Positional(nn.Module):
         return [results[name] for name in self.outputs]
 
 
-def export(network: nn.Module, example: Mapping[str, Tensor], outputs: Sequence[str]) -> bytes:
+def export(
+    network: nn.Module,
+    example: Mapping[str, Tensor],
+    outputs: Sequence[str],
+    free: Mapping[str, Sequence[int]] | None = None,
+) -> bytes:
     """Export a network that maps a dict of columns to a dict of results.
 
     Each table of `example` may have any number of rows afterwards, except one with a single row
-    in it, which keeps that one. Columns that the network does not read are dropped.
+    in it, which keeps that one. Columns that the network does not read are dropped. `free`
+    names further axes of a column that may have any size.
     """
     rows = [
-        {0: torch.export.Dim.DYNAMIC} if len(column) > 1 else None for column in example.values()
+        dict.fromkeys([0, *(free or {}).get(name, ())], torch.export.Dim.DYNAMIC)
+        if len(column) > 1
+        else None
+        for name, column in example.items()
     ]
     for library in ("torch.onnx", "onnx_ir", "onnxscript"):
         logging.getLogger(library).setLevel(logging.ERROR)

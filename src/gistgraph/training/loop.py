@@ -17,6 +17,7 @@ from torch.utils.data import DataLoader
 
 from gistgraph.errors import ModelError
 from gistgraph.graph import Graph
+from gistgraph.parallel import cores
 from gistgraph.progress import progress
 from gistgraph.settings import Amount, Count
 from gistgraph.training.batches import Batches
@@ -46,7 +47,7 @@ class TrainingSettings:
 
 def tensors(graph: Graph, device: torch.device | str = "cpu") -> dict[str, Tensor]:
     """A graph's columns as tensors, with what `store.pack` narrowed widened again."""
-    wide = {torch.float16: torch.float32, torch.int32: torch.int64}
+    wide = {torch.float16: torch.float32, torch.int16: torch.int64, torch.int32: torch.int64}
     columns = {
         name: torch.as_tensor(column).to(device, non_blocking=True)
         for name, column in graph.items()
@@ -134,7 +135,8 @@ def fit(
 
 
 def _load(batches: Batches, start: int, device: torch.device) -> Iterator[dict[str, Tensor]]:
-    workers = 0 if device.type == "cpu" else 2  # On a CPU they would take cores from training.
+    # On a CPU, workers would take cores from training.
+    workers = 0 if device.type == "cpu" else min(4, cores())
     order = range(start, len(batches))
     for graph in DataLoader(batches, batch_size=None, sampler=order, num_workers=workers):
         yield tensors(graph, device)
