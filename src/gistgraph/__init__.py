@@ -6,6 +6,14 @@ from typing import TYPE_CHECKING, Any
 from gistgraph.errors import GistgraphError, InputError, ModelError, OptionError
 
 if TYPE_CHECKING:
+    from gistgraph.code.suggester import (
+        MethodDoc,
+        MethodNames,
+        Suggester,
+        Suggestion,
+        suggest_docs,
+        suggest_names,
+    )
     from gistgraph.text.document import Document
     from gistgraph.text.readers import read, read_many
     from gistgraph.text.summarizer import Summarizer, summarize
@@ -15,24 +23,36 @@ __all__ = [
     "Document",
     "GistgraphError",
     "InputError",
+    "MethodDoc",
+    "MethodNames",
     "ModelError",
     "OptionError",
     "Sentence",
+    "Suggester",
+    "Suggestion",
     "Summarizer",
     "Summary",
     "read",
     "read_many",
+    "suggest_docs",
+    "suggest_names",
     "summarize",
 ]
 
 # A name's module is imported on first use, so that each command pays only for what it needs.
 _MODULES = {
     "Document": "text.document",
+    "MethodDoc": "code.suggester",
+    "MethodNames": "code.suggester",
     "Sentence": "text.summary",
+    "Suggester": "code.suggester",
+    "Suggestion": "code.suggester",
     "Summarizer": "text.summarizer",
     "Summary": "text.summary",
     "read": "text.readers",
     "read_many": "text.readers",
+    "suggest_docs": "code.suggester",
+    "suggest_names": "code.suggester",
     "summarize": "text.summarizer",
 }
 

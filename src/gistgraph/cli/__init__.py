@@ -6,16 +6,18 @@ from typing import Annotated
 
 import typer
 
+from gistgraph.cli.corpus import corpus
 from gistgraph.cli.evaluate import evaluate
 from gistgraph.cli.graph import graph
 from gistgraph.cli.output import report
 from gistgraph.cli.read import read
+from gistgraph.cli.suggest import doc, name
 from gistgraph.cli.summarize import summarize
 from gistgraph.cli.train import train
 from gistgraph.errors import GistgraphError
 
 # The extra that brings each optional package.
-_EXTRAS = {"rouge_score_rs": "evaluate"} | dict.fromkeys(
+_EXTRAS = dict.fromkeys(("rouge_score_rs", "sacrebleu"), "evaluate") | dict.fromkeys(
     ("accelerate", "onnx", "onnxscript", "safetensors", "torch", "transformers"), "train"
 )
 
@@ -26,7 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (summarize, read, graph, evaluate, train):
+for command in (summarize, read, graph, name, doc, corpus, evaluate, train):
     app.command()(command)
 
 

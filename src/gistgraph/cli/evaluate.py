@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from gistgraph.cli import options
-from gistgraph.cli.output import destination, json_line
+from gistgraph.cli.output import destination, json_line, print_table
+from gistgraph.errors import OptionError
 
 
 class Format(StrEnum):
@@ -16,7 +17,9 @@ class Format(StrEnum):
 
 
 def evaluate(
-    data: Annotated[Path, typer.Argument(help="A corpus of texts with reference summaries.")],
+    data: Annotated[
+        Path, typer.Argument(help="Texts with reference summaries, a code corpus or source code.")
+    ],
     model: Annotated[
         list[str] | None,
         typer.Option(help="A model to score; the default one if no system is named."),
@@ -46,6 +49,13 @@ def evaluate(
     jobs: options.Jobs = None,
 ) -> None:
     """Score models and baselines by ROUGE F1, with 95% bootstrap intervals."""
+    from gistgraph.cli.evaluate_code import evaluate_code, is_code
+
+    if is_code(data):
+        if baseline or predictions or queries or sentences or words or ratio or threshold:
+            raise OptionError(f"{data} is code, which takes --model, --limit, --format and --jobs")
+        return evaluate_code(data, model or [], limit, format == Format.JSON, jobs)
+
     from gistgraph.evaluation import summaries
     from gistgraph.text.examples import Dataset
     from gistgraph.text.length import Length
@@ -69,6 +79,4 @@ def evaluate(
     for result in results:
         scores = [f"{s.mean:.2f} ({s.low:.2f}-{s.high:.2f})" for s in result.scores.values()]
         rows.append([result.system, *scores, f"{result.words:.0f}"])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print_table(rows)

@@ -29,6 +29,12 @@ def report(message: object) -> None:
     print(f"gistgraph: {printable(' '.join(str(message).splitlines()))}", file=sys.stderr)
 
 
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
 def json_line(value: Any) -> bytes:
     return orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE)
 

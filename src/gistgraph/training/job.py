@@ -9,7 +9,7 @@ from typing import Any
 from gistgraph.errors import OptionError
 
 # The module whose `train(recipe, job)` writes a model folder.
-_TASKS = {"extract": "gistgraph.training.text.task"}
+_TASKS = {"extract": "gistgraph.training.text.task", "code": "gistgraph.training.code.task"}
 CHECKPOINT = "checkpoint.safetensors"
 
 

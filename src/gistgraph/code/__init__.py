@@ -1,0 +1,1 @@
+"""Source code: its methods, their graphs, and suggested names and doc comments."""

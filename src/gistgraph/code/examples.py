@@ -1,0 +1,44 @@
+"""Corpus files: one method a line, as JSON."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from dataclasses import fields
+from pathlib import Path
+
+import orjson
+
+from gistgraph.code.languages import LANGUAGES
+from gistgraph.code.methods import Method
+from gistgraph.errors import InputError
+
+_FIELDS = [field.name for field in fields(Method)]
+
+
+def to_line(project: str, path: str, method: Method) -> bytes:
+    record = {"project": project, "path": path} | {name: getattr(method, name) for name in _FIELDS}
+    return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def from_line(line: bytes) -> tuple[str, Method]:
+    """A line's project and method."""
+    try:
+        record = orjson.loads(line)
+        method = Method(**{name: record[name] for name in _FIELDS if name in record})
+        texts = (method.name, method.code, method.doc or "", method.owner, method.supertypes)
+        if method.language in LANGUAGES and all(type(t) is str for t in (*texts, method.fields)):
+            return str(record.get("project", "")), method
+    except (ValueError, TypeError):
+        pass
+    start = line[:40].decode(errors="replace").strip()
+    raise InputError(f"the line {start!r}... is not a method; build the data with gistgraph corpus")
+
+
+def lines_of(path: Path) -> Iterator[bytes]:
+    """The lines of a file, gzipped or not, that are not blank."""
+    try:
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+            yield from (line for line in file if not line.isspace())
+    except (OSError, EOFError, zlib.error) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"{path} cannot be read ({reason}); check the file") from None

@@ -1,0 +1,1 @@
+"""Training the model that names methods and writes their doc comments."""
