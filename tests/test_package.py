@@ -11,8 +11,8 @@ PACKAGE = ROOT / "src" / "gistgraph"
 
 # A part of the package may import the parts on lower rows, and nothing on its own.
 LAYERS = [
-    {"errors", "graph", "files", "progress"},
-    {"parallel", "settings"},
+    {"errors", "graph", "progress"},
+    {"files", "parallel", "settings"},
     {"runtime"},
     {"text", "code"},
     {"nn", "evaluation", "pages"},
@@ -71,6 +71,11 @@ def test_the_wheel_summarizes_offline_and_without_pytorch(bare, summarizer, arti
     example = ROOT / "examples" / "reservoir.txt"
     assert bare("summarize", example).stdout == summarizer.summarize(article).text + "\n"
     assert "<style>" in bare("summarize", example, "--format", "html").stdout
+
+
+def test_the_wheel_names_methods_offline_and_without_pytorch(bare, tmp_path):
+    (tmp_path / "Tank.java").write_text("class Tank { int f() { return waterLevel; } }")
+    assert ":1: f: getWaterLevel (" in bare("name", tmp_path / "Tank.java").stdout
 
 
 def test_a_missing_extra_is_named(bare):

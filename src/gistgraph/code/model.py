@@ -22,6 +22,7 @@ SEARCHES: Mapping[Task, Search] = {
     "doc": Search(beams=4, steps=MOST_DOC_WORDS + 1, margin=1.0, reward=0.5),
 }
 _BATCH = 32
+_LONGEST_ACRONYM = 4
 
 
 class Candidate(NamedTuple):
@@ -95,8 +96,11 @@ class CodeModel:
         if word < len(targets):
             return targets[word]
         text, _, _, place, _ = structure.words[word - len(targets)]
-        # A capital inside an identifier only marks where a word starts.
-        return text if place == WHOLE or text.isupper() else text.lower()
+        # Inside an identifier, capitals mark a word's start or a constant, unless the word is
+        # short and never written otherwise.
+        forms = {other for other, *_ in structure.words if other.lower() == text.lower()}
+        acronym = len(text) <= _LONGEST_ACRONYM and all(map(str.isupper, forms))
+        return text if place == WHOLE or acronym else text.lower()
 
     def _not_in_a_name(self, words: Ints, candidates: Ints) -> Bools:
         kinds = np.minimum(candidates, len(self._word) - 1)

@@ -1,5 +1,6 @@
 """From a model's words to a legal name, or to a sentence."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
@@ -7,6 +8,7 @@ from gistgraph.code.languages import Language
 from gistgraph.code.subtokens import GLUE, PRIVATE, SPECIAL, subtokens
 
 _AFFIXES = {PRIVATE: "_{}", SPECIAL: "__{}__"}
+_ARTICLE = re.compile(r"(?<![\w/-])a(?= (?!(?:and|or|is|in|as|on|one)\b|[Ee]u)[AEIOaeio])")
 # A sentence that ends on one of these was cut short.
 _DANGLING = frozenset(
     {"a", "an", "and", "are", "as", "but", "if", "is", "of", "or", "than", "that", "the", "whether"}
@@ -58,4 +60,5 @@ def spell_sentence(words: Sequence[str], identifiers: Iterable[str]) -> str | No
     # An identifier keeps its spelling even at the start, so it is left for another candidate.
     if len(runs[0]) > 1 and tokens[0] != runs[0][0] and not text[0].isupper():
         return None
+    text = _ARTICLE.sub("an", text)
     return f"{text[0].upper()}{text[1:]}." if text[0].isalpha() else None

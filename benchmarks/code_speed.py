@@ -1,0 +1,88 @@
+"""Methods named a second, from files: gistgraph against the paper's architecture in PyTorch.
+
+Both sides parse with the same code, search with the same beam, and run one process a core. The
+paper's side is a model trained from the `sequence-gnn` recipe, in batches of 32 like lengths.
+"""
+
+import argparse
+import time
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from harness import header, processor, row
+
+from gistgraph import InputError, Suggester
+from gistgraph.code.model import TASK, CodeModel
+from gistgraph.code.sources import source_batches
+from gistgraph.graph import batch
+from gistgraph.parallel import cores, ordered_map
+from gistgraph.runtime.folder import ModelFolder
+
+
+class InPyTorch(CodeModel):
+    def __init__(self, path):
+        import torch
+
+        from gistgraph.nn.decoders import Step
+        from gistgraph.settings import from_table
+        from gistgraph.training.code.shipping import CANDIDATES, load_weights
+        from gistgraph.training.code.task import Recipe, new_network
+        from gistgraph.training.loop import tensors
+
+        torch.set_num_threads(1)
+        folder = ModelFolder.open(path, TASK)
+        exported = CodeModel.open(folder)
+        network = new_network(from_table(Recipe, folder.recipe).network, exported.vocabulary).eval()
+        load_weights(network, folder)
+
+        @torch.inference_mode()
+        def run(module, arrays):
+            return {name: result.numpy() for name, result in module(tensors(arrays)).items()}
+
+        halves = partial(run, network.reader), partial(run, Step(network.decoder, CANDIDATES))
+        super().__init__(*halves, exported.vocabulary, exported.settings)
+
+    def encode(self, graphs):
+        read, start = self.encoder(batch(graphs)), 0
+        results = []
+        for number, graph in enumerate(graphs):
+            words = slice(start, start := start + len(graph["word.id"]))
+            result = {name: read[name][words] for name in ("word.states", "word.keys")}
+            results.append(result | {"example.past": read["example.past"][number, None]})
+        return results
+
+
+def name_files(suggester, sources):
+    methods = []
+    for source in sources:
+        try:
+            methods += source.parse().methods
+        except InputError:
+            continue
+    return len(suggester.name(methods))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paper", type=Path, help="a model trained from the sequence-gnn recipe")
+    parser.add_argument("sources", type=Path, nargs="+", help="folders of source code")
+    args = parser.parse_args()
+    bundled, paper = Suggester.load(), Suggester.load(args.paper)
+    in_pytorch, on_our_graphs = InPyTorch(args.paper), InPyTorch(args.paper)
+    on_our_graphs.settings = bundled.model.settings
+    systems = {
+        "gistgraph": bundled,
+        "The paper's architecture in PyTorch": replace(paper, model=in_pytorch),
+        "The same, reading gistgraph's shorter sequences": replace(paper, model=on_our_graphs),
+    }
+    print(f"{processor()}, {cores()} cores")
+    header("System", "Methods", "Methods a second")
+    for name, suggester in systems.items():
+        started = time.perf_counter()
+        count = sum(ordered_map(partial(name_files, suggester), source_batches(args.sources)))
+        row(name, f"{count:,}", f"{count / (time.perf_counter() - started):.0f}")
+
+
+if __name__ == "__main__":
+    main()
