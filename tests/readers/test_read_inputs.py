@@ -16,6 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gistgraph.errors import InputError
+from gistgraph.files import decode
 from gistgraph.text.document import MAX_CHARACTERS
 from gistgraph.text.readers import SourceError, read, read_many, sources, streams
 from gistgraph.text.readers.formats import CORPORA, DOCUMENTS
@@ -69,7 +70,7 @@ def test_encodings_and_line_ends_give_the_same_text(encoding, line_end):
     st.sampled_from(ENCODINGS[:4]),
 )
 def test_any_unicode_text_is_decoded_verbatim(text, encoding):
-    assert streams.decode(text.encode(encoding)) == text
+    assert decode(text.encode(encoding)) == text
 
 
 @pytest.mark.parametrize("suffix", [s for suffixes in DOCUMENTS.values() for s in suffixes])
