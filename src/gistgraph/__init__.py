@@ -1,4 +1,4 @@
-"""Neural summaries of documents on an ordinary CPU, offline."""
+"""Neural summaries of documents and source code on an ordinary CPU, offline."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -33,7 +33,7 @@ def test_gains_add_up_to_the_expected_overlap(prediction):
 
 def test_the_lazy_queue_matches_plain_greedy_selection(prediction):
     costs = prediction.word_counts + 7.0
-    ranking = Ranking(prediction.scores, costs, Coverage([prediction], 1), score_weight=1)
+    ranking = Ranking(prediction.scores, costs, Coverage([prediction], 1))
     ranking.offer(list(range(len(costs))))
     plain, left = Coverage([prediction], 1), list(range(len(costs)))
     while left:

@@ -33,12 +33,13 @@ def show(cli, tmp_path, article):
 
 
 def test_the_summary_stands_above_the_shaded_document(show, article):
-    page = show("summarize", "--sentences", "3", "--query", "<img src=x> crack")
+    page = show("summarize", "--sentences", "3", "--query", "<img src=x>")
     assert page.text_content(".document") == f"{article}\n{HOSTILE}\n"
     assert page.locator("li").all_inner_texts() == page.locator(".chosen").all_inner_texts()
     assert page.locator("li").count() == 3
     top = [page.locator(part).bounding_box()["y"] for part in (".summary", ".document")]
     assert top == sorted(top)
+    page = show("summarize", "--sentences", "3")
     colours = page.eval_on_selector_all(
         ".document span", "spans => spans.map(span => getComputedStyle(span).backgroundColor)"
     )

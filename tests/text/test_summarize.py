@@ -136,6 +136,11 @@ def test_a_query_is_answered_by_words_or_meaning(summarizer, article, query, ans
     assert answer in summarizer.summarize(article, query=query, sentences=2).text
 
 
+def test_a_query_gets_its_other_answers_before_the_lead(summarizer, article):
+    text = summarizer.summarize(article, query="wildlife", sentences=3).text
+    assert all(word in text for word in ("wildlife", "trout", "ospreys"))
+
+
 def test_a_long_document_is_read_to_its_end(summarizer):
     lines = chronicle(8000)
     lines[7900] = "A comet lit the sky above the observatory."

@@ -8,7 +8,7 @@ from gistgraph.settings import Count
 from gistgraph.text.entities import Annotator, LexiconAnnotator
 from gistgraph.text.graph import build_graph
 from gistgraph.text.passage import Passage
-from gistgraph.text.query import match_query
+from gistgraph.text.query import Match, match_query, no_match
 from gistgraph.text.sentences import Span
 from gistgraph.text.vocabulary import Vocabulary
 
@@ -40,8 +40,7 @@ class GraphBuilder:
                     start = end
         yield Passage(text, spans[start:], self.vocabulary)
 
-    def graph(self, passage: Passage, query: str | None = None) -> tuple[Graph, float]:
-        """The passage's graph, and how well it matches the query, from 0 to 1."""
-        match = match_query(query, passage, self.vocabulary) if query else None
-        graph = build_graph(passage, self.vocabulary, self.annotator(passage), match)
-        return graph, match.best if match else 1.0
+    def graph(self, passage: Passage, query: str | None = None) -> tuple[Graph, Match]:
+        """The passage's graph, and its match with the query."""
+        match = match_query(query, passage, self.vocabulary) if query else no_match(passage)
+        return build_graph(passage, self.vocabulary, self.annotator(passage), match), match

@@ -13,6 +13,7 @@ class Prediction(NamedTuple):
     """The network's view of one passage. Terms and pairs are grouped within the passage."""
 
     scores: Floats  # One for each sentence.
+    relevance: Floats  # To the query, if there is one.
     word_counts: Ints
     budget_lengths: Ints
     stems: Ints  # One for each word, like the rest.

@@ -17,7 +17,7 @@ from gistgraph.text import features
 from gistgraph.text.entities import Mentions
 from gistgraph.text.groups import Groups, pair_keys, phrase_keys
 from gistgraph.text.passage import Passage
-from gistgraph.text.query import SENTENCE_FEATURES, TERM_FEATURES, Match
+from gistgraph.text.query import Match
 from gistgraph.text.vocabulary import Vocabulary
 
 # A repeat is linked to this many of the occurrences before it, which keeps edges linear in words.
@@ -25,10 +25,10 @@ _REACH = 2
 
 
 def build_graph(
-    passage: Passage, vocabulary: Vocabulary, mentions: Mentions, match: Match | None = None
+    passage: Passage, vocabulary: Vocabulary, mentions: Mentions, match: Match
 ) -> Graph:
     sentence = passage.sentence
-    words, sentences, terms = len(sentence), len(passage.first_words), len(passage.terms)
+    words, sentences = len(sentence), len(passage.first_words)
 
     index = np.arange(words)
     window = index[:, None] + np.array([-1, 0, 1])  # At a sentence's edge a word sees itself.
@@ -57,9 +57,6 @@ def build_graph(
     degrees = np.bincount(similar_target, minlength=sentences)
     term_features, sentence_features = features.term_and_sentence_features(
         passage, vocabulary, in_entity, degrees
-    )
-    match = match or Match(
-        np.zeros((terms, TERM_FEATURES)), np.zeros((sentences, SENTENCE_FEATURES)), 0
     )
     return Graph(
         {

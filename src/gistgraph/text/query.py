@@ -21,7 +21,15 @@ _NEIGHBOURHOODS = (2, 8, 32)  # An answer is often near the sentences that name 
 class Match(NamedTuple):
     terms: Floats  # [terms, TERM_FEATURES]
     sentences: Floats  # [sentences, SENTENCE_FEATURES]
+    relevance: Floats  # [sentences], from 0 to 1, where the passage's best are near 1.
     best: float  # The largest share of the query that one sentence covers.
+
+
+def no_match(passage: Passage) -> Match:
+    """What stands for the match when there is no query."""
+    terms, sentences = len(passage.terms), len(passage.first_words)
+    blank = np.zeros((sentences, SENTENCE_FEATURES))
+    return Match(np.zeros((terms, TERM_FEATURES)), blank, np.zeros(sentences), 1.0)
 
 
 def check_query(query: str | None) -> str | None:
@@ -82,5 +90,6 @@ def match_query(query: str, passage: Passage, vocabulary: Vocabulary) -> Match:
     return Match(
         np.stack([same.max(1), (alike * np.sqrt(rarity)).max(1)], 1),
         np.stack([np.ones(count), (speaker * rarity).sum(1), *measures, *relative], 1),
+        (relative[1] + relative[2]) / 2,
         float(covered.max()),
     )

@@ -13,15 +13,13 @@ _LEADERS = 48  # Sentences whose values are worked out together.
 class Ranking:
     """Sentences by their scores or, given a `coverage`, by what they add for their `costs`.
 
+    A sentence adds its gain in coverage, and as much of its score as is not yet said.
     Values only fall as sentences are taken, so only the leaders' need working out again (lazy
     greedy selection), and a long summary of a long text takes about n log n time.
     """
 
-    def __init__(
-        self, scores: Floats, costs: Floats, coverage: Coverage | None, score_weight: float
-    ) -> None:
-        self._scores, self._costs = scores, costs
-        self._coverage, self._score_weight = coverage, score_weight
+    def __init__(self, scores: Floats, costs: Floats, coverage: Coverage | None) -> None:
+        self._scores, self._costs, self._coverage = scores, costs, coverage
         self._taken = 0
         self._heap: list[tuple[float, int, int]] = []  # (-priority, place, `_taken` at the time)
 
@@ -32,7 +30,7 @@ class Ranking:
         priorities = self._scores[index]
         if self._coverage is not None:
             gains, novelty = self._coverage.gains(index)
-            priorities = (gains + self._score_weight * priorities * novelty) / self._costs[index]
+            priorities = (gains + priorities * novelty) / self._costs[index]
         for priority, place in zip(priorities.tolist(), places, strict=True):
             heapq.heappush(self._heap, (-priority, place, self._taken))
 

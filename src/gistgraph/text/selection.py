@@ -25,6 +25,8 @@ class SelectionSettings:
     block_trigrams: bool = False  # Pass over a sentence that shares a trigram with a chosen one.
     pair_weight: float = 1.0  # A pair of words, against a single word.
     score_weight: float = 1.0  # A sentence's own score, against a single word.
+    # The same for its match with a query. The network backs one answer, and this finds the others.
+    relevance_weight: float = 2.0
     overhead: float = 7.0  # Words added to each sentence's cost, which holds back fragments.
     few_overhead: float = 30.0  # More, over the square of their number: a lone one should be full.
     patience: float = 1.0  # Above 1, the model's own summaries get longer.
@@ -60,11 +62,12 @@ def select(
     decides = not (count or length.words)  # The model decides, up to half of the sentences.
     count = count or (max(len(offered) // 2, 1) if decides else len(offered))
 
-    coverage = None
+    costs = word_counts + settings.overhead + (0 if decides else settings.few_overhead / count**2)
+    ranking = Ranking(scores, costs, None)
     if settings.method == "coverage":
-        coverage = Coverage(predictions, settings.pair_weight)
-    overhead = settings.overhead + (0 if decides else settings.few_overhead / count**2)
-    ranking = Ranking(scores, word_counts + overhead, coverage, settings.score_weight)
+        relevance = np.concatenate([part.relevance for part in predictions])
+        bonuses = settings.score_weight * scores + settings.relevance_weight * relevance
+        ranking = Ranking(bonuses, costs, Coverage(predictions, settings.pair_weight))
     ranking.offer(offered)
     least = 0 if focused else settings.growth * math.sqrt(sum(sizes))
     reference = max(part.summary_words for part in predictions)

@@ -113,10 +113,11 @@ class Summarizer:
             graph["vocabulary.vectors"] = self.builder.vocabulary.vectors
             results = self.network(graph)
             absent = np.zeros(0)  # A network without the coverage head gives scores alone.
-            matches.append(match)
+            matches.append(match.best)
             predictions.append(
                 Prediction(
                     _sigmoid(results["sentence_logits"][:, -1]).astype(float),
+                    match.relevance,
                     passage.word_counts,
                     passage.budget_lengths,
                     passage.stems,
@@ -130,15 +131,11 @@ class Summarizer:
             )
         # Each passage offers its best, even one that has little to do with the query.
         best = max(matches)
-        for prediction, match in zip(predictions, matches, strict=True):
-            if match < best:
-                for chances in (
-                    prediction.scores,
-                    prediction.word_chances,
-                    prediction.pair_chances,
-                ):
-                    chances *= (match / best) ** 3
-            prediction.scores.round(6, out=prediction.scores)
+        for part, own in zip(predictions, matches, strict=True):
+            if own < best:
+                for values in (part.scores, part.relevance, part.word_chances, part.pair_chances):
+                    values *= (own / best) ** 3
+            part.scores.round(6, out=part.scores)
         return predictions
 
 
