@@ -53,7 +53,7 @@ def main(folder):
     test = options(__doc__).corpora / "cnndm" / "test.jsonl.gz"
     lines = gzip.decompress(test.read_bytes()).splitlines(keepends=True)
     whole, sample, one, out = (folder / f"{name}.jsonl" for name in ("all", "some", "one", "out"))
-    for path, part in ((whole, lines), (sample, lines[::200]), (one, lines[-1:])):
+    for path, part in ((whole, lines), (sample, lines[::40]), (one, lines[-1:])):
         path.write_bytes(b"".join(part))
 
     systems = {"gistgraph": (OURS, 1), "gistgraph, two cores": (OURS, 2)}
