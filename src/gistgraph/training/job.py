@@ -1,6 +1,8 @@
 """One training job: a recipe, sent to the code for its task."""
 
+import json
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
@@ -23,6 +25,15 @@ class Job:
     out: Path
     init: str | None = None  # The model to start from.
     cache: Path = field(default_factory=default_cache)
+
+    def digest(self, recipe: dict[str, Any], files: Iterable[Path]) -> str:
+        """What tells this run's checkpoint from another's.
+
+        It takes the recipe as given, so that a setting added in a later release does not change it.
+        """
+        from gistgraph.training.store import fingerprint
+
+        return fingerprint(json.dumps([recipe, self.init], sort_keys=True), *files)
 
 
 def train(recipe: dict[str, Any], job: Job) -> None:

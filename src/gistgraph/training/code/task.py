@@ -1,6 +1,5 @@
 """Training a code model, from a corpus to a model folder."""
 
-import json
 import logging
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
@@ -82,7 +81,7 @@ def train(table: dict[str, Any], job: Job) -> None:
     network = new_network(recipe.network, vocabulary)
     if start:
         load_weights(network, start)
-    run = fingerprint(json.dumps(asdict(recipe)), job.init or "", *train.files, *val.files)
+    run = job.digest(table, [*train.files, *val.files])
     position = fit(network, [(stores[0], 1)], [(stores[1], 1)], recipe.training, job.out, run)
     ship(network, vocabulary, asdict(recipe), reader, val, position, job.out)
 

@@ -1,6 +1,5 @@
 """Training an extractor, from a folder of examples to a model folder."""
 
-import json
 import logging
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
@@ -94,7 +93,7 @@ def train(table: dict[str, Any], job: Job) -> None:
         [(val, min(1, _VAL_GRAPHS / len(val))) for val in val_stores],
         recipe.training,
         job.out,
-        run=fingerprint(json.dumps([table, job.init], sort_keys=True), *files),
+        run=job.digest(table, files),
     )
 
     log.info("exporting")
