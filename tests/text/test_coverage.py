@@ -55,7 +55,9 @@ def f1_sum(sentences, reference):
     return shared / size + shared_pairs / max(size - 2, 1)
 
 
-WORDS = st.lists(st.integers(1, 9).map(lambda n: hash(str(n) * 9)), min_size=1, max_size=8)
+WORDS = st.lists(
+    st.integers(1, 9).map(lambda n: n * 0x9E3779B97F4A7C15 % 2**63), min_size=1, max_size=8
+)
 
 
 @given(st.lists(WORDS, min_size=1, max_size=6), WORDS)

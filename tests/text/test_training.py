@@ -8,6 +8,7 @@ import time
 
 import numpy as np
 import pytest
+import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
 from gistgraph import GistgraphError, Summarizer
@@ -48,6 +49,7 @@ def backbone(tmp_path_factory):
     folder = tmp_path_factory.mktemp("backbone")
     tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "finally", "rivers", "##s", *WORDS]
     BertTokenizer(vocab={token: n for n, token in enumerate(tokens)}).save_pretrained(folder)
+    torch.manual_seed(0)
     sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 1}
     BertModel(BertConfig(vocab_size=len(tokens), intermediate_size=16, **sizes)).save_pretrained(
         folder
