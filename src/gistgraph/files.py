@@ -35,6 +35,11 @@ def decode(data: bytes, legacy: str = "cp1252") -> str:
     return re.sub(r"\r\r?\n|\r", "\n", text) if "\r" in text else text
 
 
+def shown_path(path: str | Path) -> str:
+    """A path that can be printed, even if the file's name is not valid Unicode."""
+    return os.fsencode(path).decode(errors="replace")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write beside `path`, and take its place only once the block has ended well.

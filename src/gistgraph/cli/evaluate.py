@@ -1,19 +1,14 @@
 """`gistgraph evaluate`."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from gistgraph.cli import options
+from gistgraph.cli.options import Format
 from gistgraph.cli.output import destination, json_line, print_table
 from gistgraph.errors import OptionError
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
 
 
 def evaluate(

@@ -1,9 +1,16 @@
 """Options that several commands share."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
 
 OneDocument = Annotated[str, Argument(help="One document, or - for standard input.")]
 Sentences = Annotated[int | None, Option(help="This many sentences.")]

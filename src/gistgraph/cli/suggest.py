@@ -1,20 +1,14 @@
 """`gistgraph name` and `gistgraph doc`."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from gistgraph.cli import options
+from gistgraph.cli.options import Format
 from gistgraph.cli.output import destination, report
 from gistgraph.progress import progress
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-
 
 Paths = Annotated[list[str], typer.Argument(help="Java, C# or Python files, or folders of them.")]
 

@@ -1,6 +1,5 @@
 """The work that `gistgraph name` and `doc` hand to each core: from source files to output."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -12,6 +11,7 @@ from gistgraph.code.sources import Skipped, SourceFile
 from gistgraph.code.structure import Task
 from gistgraph.code.suggester import MethodDoc, MethodNames, Suggester
 from gistgraph.errors import InputError
+from gistgraph.files import shown_path
 
 _SHOWN = 3  # Names on a line of text.
 
@@ -33,7 +33,7 @@ class SuggestionWriter:
         files: list[tuple[str, list[Method], str | None]] = []  # path, methods, error
         messages = []
         for source in batch:
-            path = os.fsencode(source.path).decode(errors="replace")
+            path = shown_path(source.path)
             try:
                 parsed = source.parse()
             except InputError as error:

@@ -3,7 +3,6 @@
 import gzip
 import hashlib
 import logging
-import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -14,7 +13,7 @@ from typing import Literal, NamedTuple
 from gistgraph.code.examples import from_line, to_line
 from gistgraph.code.sources import SourceFile, source_files
 from gistgraph.errors import InputError, OptionError
-from gistgraph.files import replacing
+from gistgraph.files import replacing, shown_path
 from gistgraph.parallel import chunks, ordered_map
 from gistgraph.progress import progress
 
@@ -136,7 +135,7 @@ def _files(
     root: Path, project: str, part: str | None, split: Split, megabytes: float | None
 ) -> Iterator[_File]:
     sources = {
-        os.fsencode(source.path.relative_to(root).as_posix()).decode(errors="replace"): source
+        shown_path(source.path.relative_to(root).as_posix()): source
         for source in source_files([root])
     }
     names = list(sources)

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from gistgraph.code.structure import WHOLE, GraphSettings, Structure, Task
-from gistgraph.code.subtokens import GLUE, MOST_DOC_WORDS, MOST_NAME_WORDS, PRIVATE, SPECIAL
+from gistgraph.code.subtokens import MOST_DOC_WORDS, MOST_NAME_WORDS, PRIVATE, SPECIAL
 from gistgraph.code.vocabulary import Vocabulary
 from gistgraph.graph import Bools, Graph, Ints
 from gistgraph.runtime.beam import END, UNKNOWN, Arrays, Search, beam_search, pad
@@ -44,7 +44,6 @@ class CodeModel:
         targets = [*vocabulary.targets, "copied"]
         self._affix = np.isin(targets, [PRIVATE, SPECIAL])
         self._word = np.array([word.isalnum() for word in targets])
-        self._glue = vocabulary.target_numbers.get(GLUE, -1)
 
     @classmethod
     def open(cls, folder: ModelFolder) -> Self:

@@ -11,22 +11,23 @@ from gistgraph.nn.encoders import ConvolutionEncoder
 from gistgraph.nn.ggnn import GatedGraphNetwork, GatedReadout
 from gistgraph.nn.messages import gather, mean, total
 from gistgraph.nn.transformer import Rows, TransformerLayer
+from gistgraph.settings import Count
 
 
 @dataclass(frozen=True)
 class SequenceGnnSettings:
-    width: int = 192
-    heads: int = 4
+    width: Count = 192
+    heads: Count = 4
     dropout: float = 0.05
     encoder: Literal["transformer", "bilstm", "none"] = "transformer"
     encoder_layers: int = 1
-    graph_width: int = 64
+    graph_width: Count = 64
     graph_steps: int = 3  # With none, there is no graph.
     readout: Literal["gated", "mean"] = "gated"
     layers_after_graph: int = 2  # Transformer layers; the paper has none.
     decoder: Literal["transformer", "lstm"] = "transformer"
-    decoder_layers: int = 2
-    head_size: int = 48  # Of the Transformer decoder's attention.
+    decoder_layers: Count = 2
+    head_size: Count = 48  # Of the Transformer decoder's attention.
     pointer: bool = True
     coverage: bool = False
 

@@ -3,7 +3,7 @@
 import json
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -54,12 +54,14 @@ class ModelFolder:
         return data
 
 
-def write_config(path: Path, recipe: dict[str, Any], files: Iterable[str]) -> None:
-    """Make `path` a model folder. Call it last, once `files` are complete."""
+def write_model(path: Path, recipe: dict[str, Any], files: Mapping[str, bytes]) -> None:
+    """Make `path` a model folder. The config comes last, so it vouches only for whole files."""
+    for name, data in files.items():
+        (path / name).write_bytes(data)
     config = {
         "format_version": FORMAT_VERSION,
         "recipe": recipe,
-        "checksums": {name: zlib.crc32((path / name).read_bytes()) for name in files},
+        "checksums": {name: zlib.crc32(data) for name, data in files.items()},
     }
     (path / CONFIG).write_text(json.dumps(config, indent=2) + "\n", encoding="utf-8")
 

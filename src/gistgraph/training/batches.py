@@ -25,7 +25,7 @@ class Batches(Dataset[Graph]):
         seed: int = 0,
     ) -> None:
         self._stores = [store for store, _ in stores]
-        sizes = [np.array(store.sizes) for store in self._stores]
+        sizes = [store.sizes for store in self._stores]
         limit = max(1, int(megabytes * 1e6))
         random = np.random.default_rng(seed)
         self._batches: list[np.ndarray] = []  # Each has a row (store, index) for each graph.

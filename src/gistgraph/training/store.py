@@ -7,8 +7,10 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load, save
 
+from gistgraph.errors import InputError
 from gistgraph.files import replacing
 from gistgraph.graph import Graph, Ints
+from gistgraph.progress import progress
 
 
 def pack(graph: Graph) -> bytes:
@@ -34,6 +36,14 @@ def fingerprint(*parts: str | bytes | Path) -> str:
     return digest.hexdigest()[:24]
 
 
+def cached_bytes(path: Path, build: Callable[[], bytes]) -> bytes:
+    """The contents of `path`, first built if it is not there."""
+    if not path.exists():
+        with replacing(path) as file:
+            file.write(build())
+    return path.read_bytes()
+
+
 class GraphStore:
     """A file of packed graphs, then their offsets, then their number.
 
@@ -47,12 +57,22 @@ class GraphStore:
         self._offsets = self._data[-8 * (count + 2) : -8].view("<i8")
 
     @classmethod
-    def cached(cls, path: Path, build: Callable[[], Iterable[bytes]]) -> "GraphStore":
-        """Open the store at `path`, first filling it with packed graphs if it is not there."""
+    def cached(
+        cls, path: Path, build: Callable[[], Iterable[list[bytes]]], empty: str
+    ) -> "GraphStore":
+        """Open the store at `path`, first filled from lists of packed graphs if it is not there.
+
+        `empty` is the error's message if there are none.
+        """
         if not path.exists():
-            with replacing(path) as file:
-                offsets = np.cumsum([0, *map(file.write, build())])
-                file.write(np.append(offsets, len(offsets) - 1).astype("<i8").tobytes())
+            with replacing(path) as file, progress("Graphs") as advance:
+                sizes: list[int] = []
+                for packed in build():
+                    sizes += map(file.write, packed)
+                    advance(len(packed))
+                if not sizes:
+                    raise InputError(empty)
+                file.write(np.append(np.cumsum([0, *sizes]), len(sizes)).astype("<i8").tobytes())
         return cls(path)
 
     @property

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from gistgraph.errors import InputError
+from gistgraph.files import shown_path
 from gistgraph.text.readers.formats import CORPORA, format_of, parse_bytes, parse_file, reader
 from gistgraph.text.readers.records import Fields, Source, failure
 from gistgraph.text.readers.streams import STDIN, opened, read_all
@@ -33,7 +34,9 @@ def sources(
             yield from _file(name, fields)
             continue
         found = _folder(Path(name), fields, set())
-        yield next(found, failure(_id(name), "the folder has no documents; name its files instead"))
+        yield next(
+            found, failure(shown_path(name), "the folder has no documents; name its files instead")
+        )
         yield from found
 
 
@@ -45,7 +48,9 @@ def _folder(folder: Path, fields: Fields, seen: set[Path]) -> Iterator[Source]:
         entries = sorted(path for path in folder.iterdir() if not path.name.startswith(_HIDDEN))
         folders = set(filter(Path.is_dir, entries))
     except OSError as error:
-        yield failure(_id(str(folder)), f"cannot be listed ({error.strerror}); check its rights")
+        yield failure(
+            shown_path(str(folder)), f"cannot be listed ({error.strerror}); check its rights"
+        )
         return
     for path in entries:
         if path in folders:
@@ -55,7 +60,7 @@ def _folder(folder: Path, fields: Fields, seen: set[Path]) -> Iterator[Source]:
 
 
 def _file(path: str, fields: Fields) -> Iterator[Source]:
-    id_, kind = _id(path), format_of(path)
+    id_, kind = shown_path(path), format_of(path)
     if kind not in CORPORA and path != STDIN and os.path.isfile(path):  # noqa: PTH113
         yield Source(id_, Path(path).stat().st_size, partial(parse_file, path))
         return
@@ -71,8 +76,3 @@ def _file(path: str, fields: Fields) -> Iterator[Source]:
                 yield Source(id_, len(data), partial(parse_bytes, data, kind))
     except InputError as error:
         yield failure(id_, error)
-
-
-def _id(path: str) -> str:
-    """A path that can be printed, even if the file's name is not valid Unicode."""
-    return os.fsencode(path).decode(errors="replace")

@@ -18,7 +18,7 @@ from gistgraph.code.vocabulary import Vocabulary
 from gistgraph.evaluation.overlap import f1
 from gistgraph.nn.decoders import Step
 from gistgraph.nn.generator import Generator
-from gistgraph.runtime.folder import ModelFolder, write_config
+from gistgraph.runtime.folder import ModelFolder, write_model
 from gistgraph.runtime.network import Network
 from gistgraph.training.checkpoint import Position
 from gistgraph.training.code.data import Example, ExampleReader, Split
@@ -92,9 +92,7 @@ def ship(
         VOCABULARY: vocabulary.to_bytes(),
         CALIBRATION: json.dumps(calibrations, indent=2).encode() + b"\n",
     }
-    for name, data in files.items():
-        (out / name).write_bytes(data)
-    write_config(out, recipe, files)
+    write_model(out, recipe, files)
     (out / "README.md").write_text(
         "# A gistgraph model for method names and doc comments\n\n"
         f"Trained for {position.step:,} steps in {position.seconds / 60:.1f} minutes. The terms of "

@@ -14,13 +14,11 @@ import gistgraph
 from gistgraph.code.model import TASK, VOCABULARY
 from gistgraph.code.structure import GraphSettings
 from gistgraph.code.vocabulary import Vocabulary
-from gistgraph.errors import InputError, OptionError
-from gistgraph.files import replacing
+from gistgraph.errors import OptionError
 from gistgraph.graph import Graph
 from gistgraph.nn.generator import Generator
 from gistgraph.nn.sequence_gnn import SequenceGnnSettings, Sizes
 from gistgraph.parallel import ordered_map
-from gistgraph.progress import progress
 from gistgraph.runtime.folder import ModelFolder
 from gistgraph.settings import from_table
 from gistgraph.training.code.data import DataSettings, ExampleReader, Lines, Split
@@ -28,7 +26,7 @@ from gistgraph.training.code.shipping import load_weights, ship
 from gistgraph.training.code.vocabulary import VocabularySettings, build_vocabulary
 from gistgraph.training.job import Job
 from gistgraph.training.loop import TrainingSettings, fit
-from gistgraph.training.store import GraphStore, fingerprint, pack
+from gistgraph.training.store import GraphStore, cached_bytes, fingerprint, pack
 
 log = logging.getLogger(__name__)
 
@@ -65,16 +63,18 @@ def train(table: dict[str, Any], job: Job) -> None:
 
     start = ModelFolder.open(job.init, TASK) if job.init else None
     path = job.cache / f"{fingerprint(keys[train], repr(recipe.vocabulary))}.json"
-    if not (start or path.exists()):
+
+    def build() -> bytes:
         log.info("building the vocabulary")
-        with replacing(path) as file:
-            file.write(build_vocabulary(train, reader, recipe.vocabulary).to_bytes())
-    vocabulary_file = start.read(VOCABULARY) if start else path.read_bytes()
+        return build_vocabulary(train, reader, recipe.vocabulary).to_bytes()
+
+    vocabulary_file = start.read(VOCABULARY) if start else cached_bytes(path, build)
     vocabulary = Vocabulary.from_bytes(vocabulary_file)
 
     def store(split: Split, most: int | None) -> GraphStore:
         path = job.cache / f"{fingerprint(keys[split], vocabulary_file, str(most))}.graphs"
-        return GraphStore.cached(path, partial(_graphs, split, most, reader, vocabulary))
+        empty = f"{split.path} has no example to learn from; build it from more code"
+        return GraphStore.cached(path, partial(_graphs, split, most, reader, vocabulary), empty)
 
     stores = store(train, None), store(val, _VAL_METHODS)
     torch.manual_seed(recipe.training.seed)
@@ -91,26 +91,15 @@ def _check(recipe: dict[str, Any]) -> None:
         section, name = key.split(".")
         if (value := recipe[section][name]) > limit:
             raise OptionError(f"{key} is {value:,}, and the limit is {limit:,}; lower it")
-    network = recipe["network"]
-    for name in ("width", "heads", "graph_width", "decoder_layers", "head_size"):
-        if network[name] < 1:
-            raise OptionError(f"network.{name} is {network[name]}; it must be at least 1")
-    if network["width"] % 2:
-        raise OptionError(f"network.width is {network['width']}; it must be even")
+    if (width := recipe["network"]["width"]) % 2:
+        raise OptionError(f"network.width is {width}; it must be even")
 
 
 def _graphs(
     split: Split, most: int | None, reader: ExampleReader, vocabulary: Vocabulary
-) -> Iterator[bytes]:
+) -> Iterator[list[bytes]]:
     log.info("building graphs for %s", split.path)
-    count = 0
-    with progress("Graphs") as advance:
-        for packed in ordered_map(partial(_packed, reader, vocabulary), split.chunks(most)):
-            yield from packed
-            count += len(packed)
-            advance(len(packed))
-    if not count:
-        raise InputError(f"{split.path} has no example to learn from; build it from more code")
+    return ordered_map(partial(_packed, reader, vocabulary), split.chunks(most))
 
 
 def _packed(reader: ExampleReader, vocabulary: Vocabulary, lines: Lines) -> list[bytes]:

@@ -11,11 +11,9 @@ import torch
 
 import gistgraph
 from gistgraph.errors import InputError, OptionError
-from gistgraph.files import replacing
 from gistgraph.nn.extractor import Extractor, NetworkSettings
 from gistgraph.parallel import chunks, ordered_map
-from gistgraph.progress import progress
-from gistgraph.runtime.folder import ModelFolder, write_config
+from gistgraph.runtime.folder import ModelFolder, write_model
 from gistgraph.settings import from_table
 from gistgraph.text.builder import GraphBuilder, GraphSettings
 from gistgraph.text.examples import Dataset
@@ -25,7 +23,7 @@ from gistgraph.text.vocabulary import Vocabulary
 from gistgraph.training.export import import_weights
 from gistgraph.training.job import Job
 from gistgraph.training.loop import TrainingSettings, fit
-from gistgraph.training.store import GraphStore, fingerprint
+from gistgraph.training.store import GraphStore, cached_bytes, fingerprint
 from gistgraph.training.text.labels import Labeller, LabelSettings
 from gistgraph.training.text.objective import LossSettings, Objective
 from gistgraph.training.text.shipping import export_extractor, write_card
@@ -77,7 +75,10 @@ def train(table: dict[str, Any], job: Job) -> None:
 
     def store(dataset: Dataset) -> GraphStore:
         key = fingerprint(shared, dataset.path, dataset.text_field, dataset.summary_field)
-        return GraphStore.cached(job.cache / f"{key}.graphs", partial(_graphs, labeller, dataset))
+        empty = f"{dataset.path} has no record with both a text and a summary"
+        return GraphStore.cached(
+            job.cache / f"{key}.graphs", partial(_graphs, labeller, dataset), empty
+        )
 
     train_stores = [(store(t), recipe.data.weights.get(name, 1)) for name, (t, _) in sets.items()]
     val_stores = [store(val) for _, val in sets.values()]
@@ -97,9 +98,8 @@ def train(table: dict[str, Any], job: Job) -> None:
     )
 
     log.info("exporting")
-    (job.out / VOCABULARY).write_bytes(vocabulary_file)
-    (job.out / NETWORK).write_bytes(export_extractor(network, builder))
-    write_config(job.out, asdict(recipe), [NETWORK, VOCABULARY])
+    exported = {NETWORK: export_extractor(network, builder), VOCABULARY: vocabulary_file}
+    write_model(job.out, asdict(recipe), exported)
     write_card(job.out, {name: val for name, (_, val) in sets.items()}, position)
 
 
@@ -133,21 +133,15 @@ def _vocabulary(recipe: Recipe, datasets: list[Dataset], cache: Path) -> bytes:
         return ModelFolder.open(recipe.vocabulary.model, TASK).read(VOCABULARY)
     settings = repr((recipe.vocabulary, recipe.data.text_field))
     path = cache / f"{fingerprint(settings, *(dataset.path for dataset in datasets))}.npz"
-    if not path.exists():
+
+    def build() -> bytes:
         log.info("building the vocabulary")
-        with replacing(path) as file:
-            file.write(build_vocabulary(datasets, recipe.vocabulary).to_bytes())
-    return path.read_bytes()
+        return build_vocabulary(datasets, recipe.vocabulary).to_bytes()
+
+    return cached_bytes(path, build)
 
 
-def _graphs(labeller: Labeller, dataset: Dataset) -> Iterator[bytes]:
+def _graphs(labeller: Labeller, dataset: Dataset) -> Iterator[list[bytes]]:
     log.info("building graphs for %s", dataset.path)
     batches = chunks(dataset.sources(), lambda source: source.size, BATCH_CHARACTERS)
-    count = 0
-    with progress("Graphs") as advance:
-        for packed in ordered_map(partial(labeller.packed, dataset), batches):
-            yield from packed
-            count += len(packed)
-            advance(len(packed))
-    if not count:
-        raise InputError(f"{dataset.path} has no record with both a text and a summary")
+    return ordered_map(partial(labeller.packed, dataset), batches)
