@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import torch
 from accelerate import Accelerator
@@ -23,6 +23,7 @@ from gistgraph.settings import Amount, Count
 from gistgraph.training.batches import Batches
 from gistgraph.training.checkpoint import Position, load_checkpoint, save_checkpoint
 from gistgraph.training.job import CHECKPOINT
+from gistgraph.training.optimizer import Optimizer
 from gistgraph.training.store import GraphStore
 
 log = logging.getLogger(__name__)
@@ -36,6 +37,7 @@ class TrainingSettings:
     minutes: float = 0.0  # With a budget, the schedule ends when either it or the epochs do.
     seed: int = 0
     batch_megabytes: Amount = 1.0  # Of cached graphs.
+    optimizer: Literal["adamw", "muon"] = "adamw"
     learning_rate: float = 2e-3
     weight_decay: float = 0.05
     clip: float = 1.0
@@ -77,11 +79,7 @@ def fit(
     networks = nn.ModuleDict({"current": objective, "averaged": averaged, "best": best})
     parameters = list(objective.parameters())
     averages = list(averaged.parameters())
-    groups: list[dict[str, Any]] = [
-        {"params": [p for p in parameters if p.ndim > 1], "weight_decay": settings.weight_decay},
-        {"params": [p for p in parameters if p.ndim <= 1], "weight_decay": 0.0},
-    ]
-    optimizer = torch.optim.AdamW(groups, fused=True)
+    optimizer = Optimizer(objective, settings.weight_decay, settings.optimizer == "muon")
     position = Position(run)
     if (out / CHECKPOINT).exists():
         position = load_checkpoint(out / CHECKPOINT, run, networks, optimizer)
@@ -102,8 +100,7 @@ def fit(
             # Dropout then depends on the step alone, so a resumed run repeats an unbroken one.
             torch.manual_seed(settings.seed * 1_000_003 + position.step)
             rise = (done + 1 / len(batches)) / _WARMUP
-            for group in optimizer.param_groups:
-                group["lr"] = settings.learning_rate * min(rise, 1 - done)
+            optimizer.set_rate(settings.learning_rate * min(rise, 1 - done))
             loss = model(batch)
             accelerator.backward(loss)
             accelerator.clip_grad_norm_(parameters, settings.clip)
