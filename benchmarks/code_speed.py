@@ -18,32 +18,35 @@ from gistgraph.code.sources import source_batches
 from gistgraph.graph import batch
 from gistgraph.parallel import cores, ordered_map
 from gistgraph.runtime.folder import ModelFolder
+from gistgraph.runtime.writer import Writer
 
 
-class InPyTorch(CodeModel):
-    def __init__(self, path):
-        import torch
+def in_pytorch(path):
+    import torch
 
-        from gistgraph.nn.decoders import Step
-        from gistgraph.settings import from_table
-        from gistgraph.training.code.shipping import CANDIDATES, load_weights
-        from gistgraph.training.code.task import Recipe, new_network
-        from gistgraph.training.loop import tensors
+    from gistgraph.nn.decoders import Step
+    from gistgraph.settings import from_table
+    from gistgraph.training.code.task import Recipe, new_network
+    from gistgraph.training.loop import tensors
+    from gistgraph.training.writer import CANDIDATES, load_weights
 
-        torch.set_num_threads(1)
-        folder = ModelFolder.open(path, TASK)
-        exported = CodeModel.open(folder)
-        network = new_network(from_table(Recipe, folder.recipe).network, exported.vocabulary).eval()
-        load_weights(network, folder)
+    torch.set_num_threads(1)
+    folder = ModelFolder.open(path, TASK)
+    model = CodeModel.open(folder)
+    network = new_network(from_table(Recipe, folder.recipe).network, model.vocabulary).eval()
+    load_weights(network, folder)
 
-        @torch.inference_mode()
-        def run(module, arrays):
-            return {name: result.numpy() for name, result in module(tensors(arrays)).items()}
+    @torch.inference_mode()
+    def run(module, arrays):
+        return {name: result.numpy() for name, result in module(tensors(arrays)).items()}
 
-        halves = partial(run, network.reader), partial(run, Step(network.decoder, CANDIDATES))
-        super().__init__(*halves, exported.vocabulary, exported.settings)
+    step = Step(network.decoder, CANDIDATES)
+    model.writer = BatchedWriter(partial(run, network.reader), partial(run, step))
+    return model
 
-    def encode(self, graphs):
+
+class BatchedWriter(Writer):
+    def read(self, graphs):
         read, start = self.encoder(batch(graphs)), 0
         results = []
         for number, graph in enumerate(graphs):
@@ -69,11 +72,11 @@ def main():
     parser.add_argument("sources", type=Path, nargs="+", help="folders of source code")
     args = parser.parse_args()
     bundled, paper = Suggester.load(), Suggester.load(args.paper)
-    in_pytorch, on_our_graphs = InPyTorch(args.paper), InPyTorch(args.paper)
+    as_published, on_our_graphs = in_pytorch(args.paper), in_pytorch(args.paper)
     on_our_graphs.settings = bundled.model.settings
     systems = {
         "gistgraph": bundled,
-        "The paper's architecture in PyTorch": replace(paper, model=in_pytorch),
+        "The paper's architecture in PyTorch": replace(paper, model=as_published),
         "The same, reading gistgraph's shorter sequences": replace(paper, model=on_our_graphs),
     }
     print(f"{processor()}, {cores()} cores")

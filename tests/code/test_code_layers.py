@@ -17,11 +17,13 @@ from gistgraph.nn.decoders import Decoder, Memory, SharedKeyAttention, Step
 from gistgraph.nn.ggnn import GatedGraphNetwork, GatedReadout
 from gistgraph.nn.sequence_gnn import SequenceGnnSettings
 from gistgraph.runtime.network import Network
-from gistgraph.training.code.shipping import CANDIDATES, export_generator
+from gistgraph.runtime.writer import Writer
+from gistgraph.training.code.shipping import sample_graph
 from gistgraph.training.code.task import new_network
 from gistgraph.training.compression import compress
 from gistgraph.training.export import import_weights
 from gistgraph.training.loop import tensors
+from gistgraph.training.writer import CANDIDATES, export_generator
 
 SMALL = SequenceGnnSettings(width=64, heads=2, graph_width=8, graph_steps=2, head_size=8)
 PAPER = replace(SMALL, encoder="bilstm", layers_after_graph=0, decoder="lstm", coverage=True)
@@ -53,7 +55,7 @@ def in_pytorch(network):
         return lambda arrays: {k: v.numpy() for k, v in module(tensors(arrays)).items()}
 
     step = Step(network.decoder, CANDIDATES)
-    return CodeModel(run(network.reader), run(step), VOCABULARY, GraphSettings())
+    return CodeModel(Writer(run(network.reader), run(step)), VOCABULARY, GraphSettings())
 
 
 def test_ggnn_follows_its_equation_with_repeated_targets():
@@ -127,14 +129,17 @@ def test_every_combination_scores_alike_batched_alone_and_in_search(
         words, log_probability = candidates[-1]
         forced = network.score(tensors(VOCABULARY.graph(structure, words)))[0].sum()
         assert log_probability == pytest.approx(forced.item(), abs=1e-3)
+    writer = in_pytorch(network).writer
+    given = writer.score(writer.encode(GRAPHS), [graph["target.word"] for graph in GRAPHS])
+    np.testing.assert_allclose(np.concatenate(given), alone.clamp(min=np.log(1e-12)), atol=1e-3)
 
 
 @pytest.mark.parametrize("settings", [SMALL, PAPER], ids=["bundled", "paper"])
 def test_the_export_equals_its_source(settings):
     network = new_network(settings, VOCABULARY).eval()
     network.decoder.bias[0] = 2
-    encoder, decoder = export_generator(network, VOCABULARY)
-    exported = CodeModel(Network(encoder), Network(decoder), VOCABULARY, GraphSettings())
+    encoder, decoder = export_generator(network, sample_graph(VOCABULARY))
+    exported = CodeModel(Writer(Network(encoder), Network(decoder)), VOCABULARY, GraphSettings())
     for task, structures in (("name", STRUCTURES), ("doc", STRUCTURES), ("name", STRUCTURES[:1])):
         results = (
             exported.generate(structures, task),

@@ -1,6 +1,6 @@
 """A trained code model: from structures to the word sequences that it finds likely."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -8,20 +8,18 @@ import numpy as np
 from gistgraph.code.structure import WHOLE, GraphSettings, Structure, Task
 from gistgraph.code.subtokens import MOST_DOC_WORDS, MOST_NAME_WORDS, PRIVATE, SPECIAL
 from gistgraph.code.vocabulary import Vocabulary
-from gistgraph.graph import Bools, Graph, Ints
-from gistgraph.runtime.beam import END, UNKNOWN, Arrays, Search, beam_search, pad
+from gistgraph.graph import Bools, Ints
+from gistgraph.runtime.beam import END, UNKNOWN, Search
 from gistgraph.runtime.folder import ModelFolder
-from gistgraph.runtime.network import Network
+from gistgraph.runtime.writer import Writer, alike
 from gistgraph.settings import from_table
 
 TASK = "code"
-ENCODER, DECODER = "encoder.onnx", "decoder.onnx"
 VOCABULARY, CALIBRATION = "vocabulary.json", "calibration.json"
 SEARCHES: Mapping[Task, Search] = {
     "name": Search(beams=4, steps=MOST_NAME_WORDS + 1, margin=2.5),
     "doc": Search(beams=4, steps=MOST_DOC_WORDS + 1, margin=1.0, reward=0.5),
 }
-_BATCH = 32
 _LONGEST_ACRONYM = 4
 
 
@@ -31,14 +29,8 @@ class Candidate(NamedTuple):
 
 
 class CodeModel:
-    def __init__(
-        self,
-        encoder: Callable[[Arrays], Arrays],
-        decoder: Callable[[Arrays], Arrays],
-        vocabulary: Vocabulary,
-        settings: GraphSettings,
-    ) -> None:
-        self.encoder, self.decoder = encoder, decoder
+    def __init__(self, writer: Writer, vocabulary: Vocabulary, settings: GraphSettings) -> None:
+        self.writer = writer
         self.vocabulary, self.settings = vocabulary, settings
         # Per target, with one more entry for every copied word.
         targets = [*vocabulary.targets, "copied"]
@@ -48,42 +40,24 @@ class CodeModel:
     @classmethod
     def open(cls, folder: ModelFolder) -> Self:
         return cls(
-            Network(folder.read(ENCODER)),
-            Network(folder.read(DECODER)),
+            Writer.open(folder),
             Vocabulary.from_bytes(folder.read(VOCABULARY)),
             from_table(GraphSettings, folder.recipe["graph"], "graph"),
         )
 
     def generate(self, structures: Sequence[Structure], task: Task) -> list[list[Candidate]]:
         """Each structure's candidates, the best first."""
-        order = sorted(range(len(structures)), key=lambda index: len(structures[index].words))
         results: list[list[Candidate]] = [[] for _ in structures]
-        for start in range(0, len(order), _BATCH):
-            indices = order[start : start + _BATCH]
+        for indices in alike([len(structure.words) for structure in structures]):
             batch = self._search([structures[index] for index in indices], task)
             for index, candidates in zip(indices, batch, strict=True):
                 results[index] = candidates
         return results
 
-    def encode(self, graphs: Sequence[Graph]) -> Sequence[Arrays]:
-        """One graph a call: nothing is padded, and no result depends on its neighbours."""
-        return [self.encoder(graph) for graph in graphs]
-
     def _search(self, structures: list[Structure], task: Task) -> Iterator[list[Candidate]]:
-        graphs = [self.vocabulary.graph(structure) for structure in structures]
-        encoded = self.encode(graphs)
-        copies = pad([graph["word.copy"] for graph in graphs], -1)
-        memory = {
-            "memory.states": pad([result["word.states"] for result in encoded]),
-            "memory.keys": pad([result["word.keys"] for result in encoded]),
-            "memory.copies": copies,
-        }
-        state = {
-            "beam.past": np.stack([result["example.past"] for result in encoded])[:, None],
-            "beam.coverage": np.zeros_like(copies[:, None], np.float32),
-        }
+        encoded = self.writer.encode([self.vocabulary.graph(each) for each in structures])
         rule = self._not_in_a_name if task == "name" else self._not_in_a_doc
-        found = beam_search(self.decoder, memory, state, SEARCHES[task], rule)
+        found = self.writer.search(encoded, SEARCHES[task], rule)
         for structure, hypotheses in zip(structures, found, strict=True):
             yield [
                 Candidate([self._text(word, structure) for word in words], log_probability)

@@ -194,14 +194,16 @@ class Decoder(nn.Module):
 
 
 class Step(nn.Module):
-    """One step of search, as it is exported: each beam's likeliest next words."""
+    """One step of search, as it is exported: each beam's likeliest next words, and the chance
+    of one given word.
+    """
 
     def __init__(self, decoder: Decoder, candidates: int) -> None:
         super().__init__()
         self.decoder, self.candidates = decoder, candidates
 
     def forward(self, inputs: Mapping[str, Tensor]) -> dict[str, Tensor]:
-        decoder, previous = self.decoder, inputs["beam.word"]
+        decoder, previous, given = self.decoder, inputs["beam.word"], inputs["beam.given"]
         memory = Memory(inputs["memory.states"], inputs["memory.keys"], inputs["memory.copies"])
         decoded = decoder(
             previous[:, :, None],
@@ -220,10 +222,13 @@ class Step(nn.Module):
             chances = chances.scatter_add(
                 2, torch.cat([places, words], 2), torch.cat([-copied, copied], 2)
             )
+        else:
+            given = torch.where(given < decoder.targets, given, UNKNOWN)
         best = chances.topk(self.candidates)
         return {
             "next.chances": best.values,
             "next.words": best.indices,
+            "next.given": chances.gather(2, given[:, :, None])[:, :, 0],
             "next.past": decoded.past,
             "next.coverage": decoded.coverage + 0,  # An export cannot return its input as it is.
         }

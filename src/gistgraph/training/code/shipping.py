@@ -8,56 +8,28 @@ from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
-import torch
 
 from gistgraph.code.calibration import Calibration, evidence_of
 from gistgraph.code.methods import OWN_NAME, Method
-from gistgraph.code.model import CALIBRATION, DECODER, ENCODER, VOCABULARY, CodeModel
+from gistgraph.code.model import CALIBRATION, VOCABULARY, CodeModel
 from gistgraph.code.structure import GraphSettings, Task, structure_of
 from gistgraph.code.vocabulary import Vocabulary
 from gistgraph.evaluation.overlap import f1
-from gistgraph.nn.decoders import Step
+from gistgraph.graph import Graph
 from gistgraph.nn.generator import Generator
-from gistgraph.runtime.folder import ModelFolder, write_model
-from gistgraph.runtime.network import Network
+from gistgraph.runtime.folder import write_model
 from gistgraph.training.checkpoint import Position
 from gistgraph.training.code.data import Example, ExampleReader, Split
-from gistgraph.training.compression import compress
-from gistgraph.training.export import export, import_weights
-from gistgraph.training.loop import tensors
+from gistgraph.training.writer import shipped
 
 log = logging.getLogger(__name__)
 
-CANDIDATES = 8  # For each beam's next word: enough to fill the beams after some are ruled out.
 _CALIBRATION_METHODS = 6000
 _SAMPLE = Method("python", "add", 1, f"def {OWN_NAME}(first, second):\n    return first + second")
 
 
-def export_generator(network: Generator, vocabulary: Vocabulary) -> tuple[bytes, bytes]:
-    """The encoder, for one example a call, and one step of the decoder, for a batch."""
-    graph = tensors(vocabulary.graph(structure_of(_SAMPLE, "name", GraphSettings())))
-    with torch.no_grad():
-        read = network.eval().reader(graph)
-    # Every free axis has a size of its own, so that the export ties none to another.
-    examples, beams, steps = 3, 2, 5 if read["word.keys"].shape[1] > 1 else 1
-    inputs = {
-        "beam.word": torch.zeros(examples, beams, dtype=torch.int64),
-        "beam.past": read["example.past"].repeat(examples, beams, steps, 1),
-        "beam.coverage": torch.zeros(examples, beams, len(graph["word.id"])),
-        "memory.states": read["word.states"].repeat(examples, 1, 1),
-        "memory.keys": read["word.keys"].repeat(examples, 1, 1),
-        "memory.copies": graph["word.copy"].repeat(examples, 1),
-        "step.position": torch.tensor([0]),
-    }
-    free = {name: [1] for name in inputs}
-    free |= {"beam.coverage": [1, 2], "beam.past": [1, 2] if steps > 1 else [1]}
-    step = Step(network.decoder, min(CANDIDATES, len(vocabulary.targets)))
-    return export(network.reader, graph, list(read)), export(step, inputs, list(step(inputs)), free)
-
-
-def load_weights(network: Generator, folder: ModelFolder) -> None:
-    import_weights(network.reader, folder.read(ENCODER))
-    import_weights(Step(network.decoder, CANDIDATES), folder.read(DECODER))
+def sample_graph(vocabulary: Vocabulary) -> Graph:
+    return vocabulary.graph(structure_of(_SAMPLE, "name", GraphSettings()))
 
 
 def ship(
@@ -70,9 +42,8 @@ def ship(
     out: Path,
 ) -> None:
     log.info("exporting")
-    encoder, decoder = export_generator(network, vocabulary)
-    encoder, decoder = compress(encoder, integers=True), compress(decoder, integers=False)
-    model = CodeModel(Network(encoder), Network(decoder), vocabulary, reader.graph)
+    writer, files = shipped(network, sample_graph(vocabulary))
+    model = CodeModel(writer, vocabulary, reader.graph)
     examples = [
         example
         for lines in val.chunks(_CALIBRATION_METHODS)
@@ -86,9 +57,7 @@ def ship(
         if own:
             log.info("val, %s: F1 %.1f", task, score)
             rows.append(f"| {task} | {len(own):,} | {score:.1f} |\n")
-    files = {
-        ENCODER: encoder,
-        DECODER: decoder,
+    files |= {
         VOCABULARY: vocabulary.to_bytes(),
         CALIBRATION: json.dumps(calibrations, indent=2).encode() + b"\n",
     }

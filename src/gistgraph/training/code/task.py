@@ -22,11 +22,12 @@ from gistgraph.parallel import ordered_map
 from gistgraph.runtime.folder import ModelFolder
 from gistgraph.settings import from_table
 from gistgraph.training.code.data import DataSettings, ExampleReader, Lines, Split
-from gistgraph.training.code.shipping import load_weights, ship
+from gistgraph.training.code.shipping import ship
 from gistgraph.training.code.vocabulary import VocabularySettings, build_vocabulary
 from gistgraph.training.job import Job
 from gistgraph.training.loop import TrainingSettings, fit
 from gistgraph.training.store import GraphStore, cached_bytes, fingerprint, pack
+from gistgraph.training.writer import load_weights
 
 log = logging.getLogger(__name__)
 
