@@ -16,7 +16,8 @@ LAYERS = [
     {"runtime"},
     {"text", "code"},
     {"nn", "evaluation", "pages"},
-    {"training"},
+    {"training", "runs"},
+    {"server"},
     {"cli"},
     {"__init__", "__main__"},
 ]

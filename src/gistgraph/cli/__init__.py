@@ -17,9 +17,17 @@ from gistgraph.cli.train import train
 from gistgraph.errors import GistgraphError
 
 # The extra that brings each optional package.
-_EXTRAS = dict.fromkeys(("rouge_score_rs", "sacrebleu"), "evaluate") | dict.fromkeys(
-    ("accelerate", "onnx", "onnxscript", "safetensors", "torch", "transformers"), "train"
-)
+_EXTRAS = {
+    package: extra
+    for extra, packages in {
+        "cluster": "dask distributed",
+        "evaluate": "rouge_score_rs sacrebleu",
+        "parquet": "pyarrow",
+        "server": "fastapi python_multipart starlette uvicorn",
+        "train": "accelerate onnx onnxscript safetensors torch transformers",
+    }.items()
+    for package in packages.split()
+}
 
 app = typer.Typer(
     no_args_is_help=True,
