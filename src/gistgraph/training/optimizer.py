@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+BACKBONE = "backbone."  # What the name of a pretrained weight has in it.
 _MOMENTUM = 0.95
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)  # A polynomial that drives singular values toward 1.
 _TABLE_RATE = 3.0  # Beside Muon, embeddings learn this much faster: most rows are seldom seen.
@@ -17,8 +18,11 @@ class Optimizer(torch.optim.AdamW):
     rate serves both. PyTorch's own works in bf16, which many CPUs lack.
     """
 
-    def __init__(self, network: nn.Module, weight_decay: float, muon: bool) -> None:
-        trained = list(network.parameters())
+    def __init__(
+        self, network: nn.Module, weight_decay: float, muon: bool, backbone_rate: float = 1
+    ) -> None:
+        named = list(network.named_parameters())
+        trained = [weight for name, weight in named if BACKBONE not in name]
         tables = {m.weight for m in network.modules() if isinstance(m, nn.Embedding) and muon}
         hidden = {p for p in trained if muon and p.ndim == 2 and min(p.shape) >= 16} - tables
         apart = tables | hidden
@@ -31,6 +35,8 @@ class Optimizer(torch.optim.AdamW):
                 {"params": [p for p in trained if p in tables], "rate": _TABLE_RATE},
                 {"params": [p for p in trained if p in hidden], "muon": True},
             ]
+        if pretrained := [weight for name, weight in named if BACKBONE in name]:
+            groups.append({"params": pretrained, "rate": backbone_rate, "weight_decay": 0.0})
         super().__init__(groups, weight_decay=weight_decay, fused=True)
 
     def set_rate(self, rate: float) -> None:

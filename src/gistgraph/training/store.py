@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
+from filelock import FileLock
 from safetensors.numpy import load, save
 
 from gistgraph.errors import InputError
@@ -36,11 +37,28 @@ def fingerprint(*parts: str | bytes | Path) -> str:
     return digest.hexdigest()[:24]
 
 
+def _building(path: Path) -> FileLock:
+    """Of several processes that want a file, one builds it and the others wait."""
+    return FileLock(path.with_suffix(".lock"))
+
+
+def _fill(path: Path, graphs: Iterable[list[bytes]], empty: str) -> None:
+    with replacing(path) as file, progress("Graphs") as advance:
+        sizes: list[int] = []
+        for packed in graphs:
+            sizes += map(file.write, packed)
+            advance(len(packed))
+        if not sizes:
+            raise InputError(empty)
+        file.write(np.append(np.cumsum([0, *sizes]), len(sizes)).astype("<i8").tobytes())
+
+
 def cached_bytes(path: Path, build: Callable[[], bytes]) -> bytes:
     """The contents of `path`, first built if it is not there."""
-    if not path.exists():
-        with replacing(path) as file:
-            file.write(build())
+    with _building(path):
+        if not path.exists():
+            with replacing(path) as file:
+                file.write(build())
     return path.read_bytes()
 
 
@@ -64,15 +82,9 @@ class GraphStore:
 
         `empty` is the error's message if there are none.
         """
-        if not path.exists():
-            with replacing(path) as file, progress("Graphs") as advance:
-                sizes: list[int] = []
-                for packed in build():
-                    sizes += map(file.write, packed)
-                    advance(len(packed))
-                if not sizes:
-                    raise InputError(empty)
-                file.write(np.append(np.cumsum([0, *sizes]), len(sizes)).astype("<i8").tobytes())
+        with _building(path):
+            if not path.exists():
+                _fill(path, build(), empty)
         return cls(path)
 
     @property
