@@ -22,9 +22,11 @@ _EXTRAS = {
     for extra, packages in {
         "cluster": "dask distributed",
         "evaluate": "rouge_score_rs sacrebleu",
+        "hub": "tokenizers",
         "parquet": "pyarrow",
         "server": "fastapi python_multipart starlette uvicorn",
-        "train": "accelerate onnx onnxscript safetensors torch transformers",
+        "spacy": "spacy",
+        "train": "accelerate filelock onnx onnxscript safetensors torch transformers",
     }.items()
     for package in packages.split()
 }

@@ -1,10 +1,12 @@
 """`gistgraph train`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from gistgraph.cli.output import print_table
 from gistgraph.errors import OptionError
 
 
@@ -43,8 +45,7 @@ def train(
     from gistgraph.training.recipe import apply_changes, bundled_recipes, read_recipe, recipe_of
 
     if list_recipes:
-        for name, purpose in bundled_recipes().items():
-            print(f"{name:16}{purpose}")
+        print_table(list(bundled_recipes().items()))
         return
     if data is None or out is None:
         raise OptionError("train needs --data and --out, each a folder")
@@ -61,6 +62,7 @@ def train(
     apply_changes(table, [*(changes or []), *given])
 
     logging.basicConfig(format="%(message)s")
-    logging.getLogger("gistgraph").setLevel(logging.INFO)
+    if os.environ.get("RANK", "0") == "0":  # Of several processes, one speaks.
+        logging.getLogger("gistgraph").setLevel(logging.INFO)
     job.train(table, job.Job(data, out, init, cache or job.default_cache()))
     logging.getLogger("gistgraph").info("wrote %s; use it with --model", out)

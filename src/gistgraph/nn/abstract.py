@@ -1,6 +1,7 @@
 """HAHSum's abstract layer (section 3.4.2): messages among words and entities, then into sentences.
 
-Both forms map the states of words, and of entities if any, to those of words and sentences.
+Each form maps the states of words, and of entities if any, to those of words and sentences.
+`starts` is the encoder's own state of each sentence, h_sent, if it has one.
 """
 
 from collections.abc import Mapping
@@ -21,7 +22,11 @@ class AttentionAbstractLayer(nn.Module):
         self.widen = nn.Linear(width, sentence_width)
 
     def forward(
-        self, words: Tensor, entities: Tensor | None, graph: Mapping[str, Tensor]
+        self,
+        words: Tensor,
+        entities: Tensor | None,
+        graph: Mapping[str, Tensor],
+        starts: Tensor | None = None,
     ) -> tuple[Tensor, Tensor]:
         count, sentences = words.shape[0], graph["sentence.features"].shape[0]
         before, own, after = graph["word.next>word"].unbind(1)
@@ -37,7 +42,9 @@ class AttentionAbstractLayer(nn.Module):
         for layer in self.among_words:
             nodes = layer(nodes, source, target)
         inner = nodes.shape[0]
-        everything = torch.cat([nodes, mean(words, graph["word.in>sentence"], sentences)])
+        if starts is None:
+            starts = mean(words, graph["word.in>sentence"], sentences)
+        everything = torch.cat([nodes, starts])
         members = torch.arange(inner, device=words.device)
         everything = self.into_sentences(everything, members, owners + inner)
         return nodes[:count], self.widen(everything[inner:])
@@ -56,13 +63,17 @@ class MeanAbstractLayer(nn.Module):
             self.from_entities = nn.Linear(width, sentence_width, bias=False)
 
     def forward(
-        self, words: Tensor, entities: Tensor | None, graph: Mapping[str, Tensor]
+        self,
+        words: Tensor,
+        entities: Tensor | None,
+        graph: Mapping[str, Tensor],
+        starts: Tensor | None = None,
     ) -> tuple[Tensor, Tensor]:
         term, count = graph["word.same>term"], graph["sentence.features"].shape[0]
         terms = mean(words, term, graph["term.row"].shape[0])
         words = (words + gather(self.same_term(terms), term)).relu()
         pooled = mean(words, graph["word.in>sentence"], count, positive(self.attend(words)))
-        sentences = self.from_words(pooled)
+        sentences = self.from_words(pooled if starts is None else pooled + starts)
         if entities is not None:
             heard = gather(entities, graph["same.source>entity"])
             heard = mean(heard, graph["same.target>entity"], entities.shape[0])
@@ -72,4 +83,27 @@ class MeanAbstractLayer(nn.Module):
         return words, sentences
 
 
-ABSTRACT_LAYERS = {"attention": AttentionAbstractLayer, "mean": MeanAbstractLayer}
+class NoAbstractLayer(nn.Module):
+    """The ablation without a graph: a sentence is its own state, or else the mean of its words."""
+
+    def __init__(self, width: int, sentence_width: int, entities: bool) -> None:
+        super().__init__()
+        self.widen = nn.Linear(width, sentence_width)
+
+    def forward(
+        self,
+        words: Tensor,
+        entities: Tensor | None,
+        graph: Mapping[str, Tensor],
+        starts: Tensor | None = None,
+    ) -> tuple[Tensor, Tensor]:
+        if starts is None:
+            starts = mean(words, graph["word.in>sentence"], graph["sentence.features"].shape[0])
+        return words, self.widen(starts)
+
+
+ABSTRACT_LAYERS = {
+    "attention": AttentionAbstractLayer,
+    "mean": MeanAbstractLayer,
+    "none": NoAbstractLayer,
+}

@@ -136,6 +136,7 @@ class Decoder(nn.Module):
         self.bias = nn.Parameter(torch.zeros(targets))
         self.positions = embedding(_POSITIONS, width)
         self.copied = nn.Linear(width, width) if settings.pointer else None
+        self.follows = nn.Linear(width, 2) if settings.pointer and settings.follows else None
         self.layers = nn.ModuleList(
             (LstmDecoderLayer if lstm else TransformerDecoderLayer)(settings)
             for _ in range(settings.decoder_layers)
@@ -150,7 +151,9 @@ class Decoder(nn.Module):
     ) -> Decoded:
         mask, shape = memory.mask, previous.shape
         known = torch.where(previous < self.targets, previous, UNKNOWN)
-        states = (self.words(known) + self.positions(position)) * (self.scale / 2)
+        states = (self.words(known) + self.positions(position.clamp(max=_POSITIONS - 1))) * (
+            self.scale / 2
+        )
         if self.copied:
             # Where the last word stands in the source tells what is likely to follow it.
             same = (previous.flatten(1)[:, :, None] == memory.copies[:, None]).float()
@@ -164,6 +167,11 @@ class Decoder(nn.Module):
         states = self.state_norm(states)
         query = self.query(states).flatten(1, 2) / self.scale
         scores = ((query @ memory.states.transpose(1, 2)).float() + mask).reshape(*shape, -1)
+        if self.follows:
+            adjacent = nn.functional.pad(same, (1, 0))[:, :, :-1]
+            pulls = 4 * self.follows(states).flatten(1, 2)
+            pull = pulls[:, :, :1] * adjacent + pulls[:, :, 1:] * adjacent.cumsum(2)
+            scores = scores + pull.reshape(*shape, -1)
         overlap = None
         if self.covered is not None:
             steps, overlaps = [], []
@@ -224,11 +232,18 @@ class Step(nn.Module):
             )
         else:
             given = torch.where(given < decoder.targets, given, UNKNOWN)
-        best = chances.topk(self.candidates)
-        return {
-            "next.chances": best.values,
-            "next.words": best.indices,
-            "next.given": chances.gather(2, given[:, :, None])[:, :, 0],
-            "next.past": decoded.past,
-            "next.coverage": decoded.coverage + 0,  # An export cannot return its input as it is.
-        }
+        return chosen(chances, given, self.candidates, decoded.past, decoded.coverage)
+
+
+def chosen(
+    chances: Tensor, given: Tensor, candidates: int, past: Tensor, coverage: Tensor
+) -> dict[str, Tensor]:
+    """What a step returns, from the chance of every word [examples, beams, words]."""
+    best = chances.topk(candidates)
+    return {
+        "next.chances": best.values,
+        "next.words": best.indices,
+        "next.given": chances.gather(2, given[:, :, None])[:, :, 0],
+        "next.past": past,
+        "next.coverage": coverage + 0,  # An export cannot return its input as it is.
+    }

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import torch
 from torch import Tensor, nn
 
 from gistgraph.nn.abstract import ABSTRACT_LAYERS
+from gistgraph.nn.backbone import BackboneEncoder
 from gistgraph.nn.coverage import CoverageHead
 from gistgraph.nn.encoders import ENCODERS
 from gistgraph.nn.messages import gather, mean
@@ -22,9 +23,10 @@ class NetworkSettings:
     width: Count = 48  # of words, terms and entities
     sentence_width: Count = 64
     common_words: Count = 2048  # These have a learned embedding, beside their fixed vector.
+    backbone: str = ""  # A Hugging Face encoder, in place of the embeddings and the light encoder.
     encoder: Literal["convolution", "transformer"] = "convolution"
     encoder_layers: int = 1
-    abstract_layer: Literal["mean", "attention"] = "mean"
+    abstract_layer: Literal["mean", "attention", "none"] = "mean"
     entities: bool = True
     sentence_layers: int = 1  # Transformer layers between the abstract and redundancy layers.
     heads: Count = 4
@@ -42,16 +44,25 @@ class Extractor(nn.Module):
     `sentence_logits` is [sentences, steps]; the other three are those of `CoverageHead`.
     """
 
-    def __init__(self, settings: NetworkSettings, vector_size: int) -> None:
+    def __init__(self, settings: NetworkSettings, vector_size: int, backbone: Any = None) -> None:
         super().__init__()
         self.settings = settings
         width, wide, sizes = settings.width, settings.sentence_width, features.WIDTHS
-        self.term_input = nn.Linear(vector_size + sizes["term"] + query.TERM_FEATURES, width)
-        self.common = nn.Embedding(settings.common_words, width)
-        self.word_input = nn.Linear(sizes["word"] + features.MARK_COUNT, width, bias=False)
-        self.entity_input = nn.Linear(sizes["entity"], width) if settings.entities else None
-        self.sentence_input = nn.Linear(sizes["sentence"] + query.SENTENCE_FEATURES, wide)
-        self.encoder = ENCODERS[settings.encoder](width, settings.encoder_layers)
+        if backbone is None:
+            self.term_input = nn.Linear(vector_size + sizes["term"] + query.TERM_FEATURES, width)
+            self.common = nn.Embedding(settings.common_words, width)
+            self.word_input = nn.Linear(sizes["word"] + features.MARK_COUNT, width, bias=False)
+            nn.init.normal_(self.common.weight, std=0.02)
+        entities = settings.entities and settings.abstract_layer != "none"
+        self.entity_input = nn.Linear(sizes["entity"], width) if entities else None
+        # A backbone is told only each sentence's place, which it cannot see across windows.
+        told = features.PLACES if backbone else sizes["sentence"] + query.SENTENCE_FEATURES
+        self.sentence_input = nn.Linear(told, wide)
+        self.encoder = (
+            ENCODERS[settings.encoder](width, settings.encoder_layers)
+            if backbone is None
+            else BackboneEncoder(backbone, backbone.config.hidden_size, width)
+        )
         self.abstract = ABSTRACT_LAYERS[settings.abstract_layer](width, wide, settings.entities)
         self.context = nn.ModuleList(
             TransformerLayer(wide, settings.heads, settings.dropout)
@@ -62,19 +73,24 @@ class Extractor(nn.Module):
         )
         self.coverage = CoverageHead(width, wide) if settings.coverage else None
         self.dropout = nn.Dropout(settings.dropout)
-        nn.init.normal_(self.common.weight, std=0.02)
 
     def forward(self, graph: Mapping[str, Tensor]) -> dict[str, Tensor]:
-        words, terms = self._embed(graph)
-        words = self.encoder(self.dropout(words), graph)
+        told, starts = graph["sentence.features"], None
+        if isinstance(self.encoder, BackboneEncoder):
+            words, starts = self.encoder(graph)
+            terms = mean(words, graph["word.same>term"], graph["term.row"].shape[0])
+            told = told[:, : features.PLACES]
+        else:
+            words, terms = self._embed(graph)
+            words = self.encoder(self.dropout(words), graph)
         entities = None
         if self.entity_input is not None:
             entities = self.entity_input(graph["entity.features"])
             members = gather(words, graph["part.source>word"])
             entities = entities + mean(members, graph["part.target>entity"], entities.shape[0])
-        words, sentences = self.abstract(words, entities, graph)
+        words, sentences = self.abstract(words, entities, graph, starts)
 
-        sentences = self.dropout(sentences) + self.sentence_input(graph["sentence.features"])
+        sentences = self.dropout(sentences) + self.sentence_input(told)
         rows = Rows(graph["sentence.in>passage"], len(graph["passage.words"]))
         for layer in self.context:
             sentences = layer(sentences, rows)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor, nn
 
-from gistgraph.nn.decoders import Bridge, Decoder, Memory
+from gistgraph.nn.decoders import Bridge, Decoder, Memory, Step
 from gistgraph.nn.messages import gather
 from gistgraph.nn.sequence_gnn import SequenceGnnEncoder, SequenceGnnSettings, Sizes, owners
 from gistgraph.nn.transformer import Rows
@@ -35,6 +35,9 @@ class Generator(nn.Module):
         super().__init__()
         self.reader = Reader(settings, sizes)
         self.decoder = Decoder(settings, sizes.targets)
+
+    def step(self, candidates: int) -> Step:
+        return Step(self.decoder, min(candidates, self.decoder.targets))
 
     def forward(self, graph: Mapping[str, Tensor]) -> Tensor:
         logs, overlap = self.score(graph)

@@ -19,7 +19,9 @@ class SequenceGnnSettings:
     width: Count = 192
     heads: Count = 4
     dropout: float = 0.05
-    encoder: Literal["transformer", "bilstm", "none"] = "transformer"
+    features: bool = True  # Of each word, such as its role in the tree; the paper has none.
+    # `transformer` has word order from a convolution, and `attention` from sinusoids, as published.
+    encoder: Literal["transformer", "attention", "bilstm", "none"] = "transformer"
     encoder_layers: int = 1
     graph_width: Count = 64
     graph_steps: int = 3  # With none, there is no graph.
@@ -30,6 +32,7 @@ class SequenceGnnSettings:
     head_size: Count = 48  # Of the Transformer decoder's attention.
     pointer: bool = True
     coverage: bool = False
+    follows: bool = False  # The pointer is told which words come after the last one written.
 
 
 class Sizes(NamedTuple):
@@ -40,6 +43,7 @@ class Sizes(NamedTuple):
     nodes: int
     edges: int
     targets: int
+    vectors: int = 0  # The size of a word's pretrained vector, if it has one.
 
 
 def embedding(rows: int, width: int) -> nn.Embedding:
@@ -56,6 +60,13 @@ def owners(counts: Tensor, rows: int) -> Tensor:
     return torch.repeat_interleave(counts, output_size=rows)
 
 
+def sinusoids(places: Tensor, like: Tensor) -> Tensor:
+    """The positional encoding of Vaswani et al. (2017), as wide as `like`."""
+    half = like.shape[1] // 2
+    angles = places[:, None] * 1e-4 ** (torch.arange(half, device=like.device) / half)
+    return torch.cat([angles.sin(), angles.cos()], 1)
+
+
 class BiLstm(nn.Module):
     """One LSTM along each example's words and one against them. Keeps [words, width]."""
 
@@ -66,13 +77,20 @@ class BiLstm(nn.Module):
     def forward(self, words: Tensor, rows: Rows) -> Tensor:
         if torch.onnx.is_in_onnx_export():
             return self._as_onnx(words)
-        lengths = (
-            torch.tensor([len(words)]) if rows.padding is None else (~rows.padding).sum(1).cpu()
-        )
-        packed = nn.utils.rnn.pack_padded_sequence(rows.pad(words).float(), lengths, True, False)
-        with torch.autocast("cpu", enabled=False):  # Not every CPU has a bf16 LSTM.
-            states = self.lstm(packed)[0]
-        return rows.unpad(nn.utils.rnn.pad_packed_sequence(states, True)[0])
+        # Two padded passes train several times as fast on a CPU as one over packed sequences.
+        padded = rows.pad(words).float()
+        places = torch.arange(padded.shape[1], device=words.device)
+        lengths = len(places) if rows.padding is None else (~rows.padding).sum(1, keepdim=True)
+        mirror = ((lengths - 1 - places) % len(places))[..., None].expand(*padded.shape[:2], 1)
+        start = [padded.new_zeros(1, len(padded), self.lstm.hidden_size)] * 2
+
+        def run(inputs: Tensor, weights: list[nn.Parameter]) -> Tensor:
+            with torch.autocast("cpu", enabled=False):  # Not every CPU has a bf16 LSTM.
+                return torch.lstm(inputs, start, [*weights], True, 1, 0, True, False, True)[0]
+
+        along, against = self.lstm.all_weights
+        back = run(padded.take_along_dim(mirror, 1), against).take_along_dim(mirror, 1)
+        return rows.unpad(torch.cat([run(padded, along), back], 2))
 
     def _as_onnx(self, words: Tensor) -> Tensor:
         """ONNX's own operator, because the exporter would fix the length of the sequence."""
@@ -96,10 +114,10 @@ class BiLstm(nn.Module):
 class GraphLayer(nn.Module):
     """The GNN over a sequence's states and the extra nodes, which start from their labels.
 
-    Returns the words' new states [words, width] and the readout [examples, width].
+    Returns the words' new states [words, width] and, if wanted, the readout [examples, width].
     """
 
-    def __init__(self, settings: SequenceGnnSettings, sizes: Sizes) -> None:
+    def __init__(self, settings: SequenceGnnSettings, sizes: Sizes, readout: bool = True) -> None:
         super().__init__()
         width, narrow = settings.width, settings.graph_width
         self.labels = embedding(sizes.nodes, narrow)
@@ -107,10 +125,12 @@ class GraphLayer(nn.Module):
         self.network = GatedGraphNetwork(narrow, sizes.edges, settings.graph_steps)
         self.merge = nn.Linear(narrow, width)
         nn.init.normal_(self.merge.weight, std=0.02)  # The layer starts near the identity.
-        self.readout = GatedReadout(narrow) if settings.readout == "gated" else None
-        self.summarize = nn.Sequential(nn.LayerNorm(narrow), nn.Linear(narrow, width))
+        self.readout = GatedReadout(narrow) if readout and settings.readout == "gated" else None
+        self.summarize = (
+            nn.Sequential(nn.LayerNorm(narrow), nn.Linear(narrow, width)) if readout else None
+        )
 
-    def forward(self, words: Tensor, graph: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
+    def forward(self, words: Tensor, graph: Mapping[str, Tensor]) -> tuple[Tensor, Tensor | None]:
         at, nodes = graph["word.at>node"], self.labels(graph["node.kind"])
         count, examples = nodes.shape[0], graph["example.nodes"].shape[0]
         entering = self.enter(words)
@@ -118,9 +138,12 @@ class GraphLayer(nn.Module):
         nodes = self.network(
             nodes, graph["edge.kind"], graph["edge.source>node"], graph["edge.target>node"]
         )
+        words = words + self.merge(gather(nodes, at))
+        if self.summarize is None:
+            return words, None
         pool = self.readout or mean
         whole = pool(nodes.float(), owners(graph["example.nodes"], count), examples)
-        return words + self.merge(gather(nodes, at)), self.summarize(whole)
+        return words, self.summarize(whole)
 
 
 class SequenceGnnEncoder(nn.Module):
@@ -134,12 +157,14 @@ class SequenceGnnEncoder(nn.Module):
             return [TransformerLayer(width, settings.heads, settings.dropout) for _ in range(count)]
 
         self.words = embedding(sizes.words, width)
-        self.features = embedding(sizes.features, width)
+        self.features = embedding(sizes.features, width) if settings.features else None
+        self.vectors = nn.Linear(sizes.vectors, width, bias=False) if sizes.vectors else None
+        self.sinusoids = kind == "attention"
         self.embedded = nn.Sequential(nn.LayerNorm(width), nn.Dropout(settings.dropout))
         self.order = ConvolutionEncoder(width, 1) if kind == "transformer" else None
         self.before = nn.ModuleList(
             attention(settings.encoder_layers)
-            if kind == "transformer"
+            if kind in ("transformer", "attention")
             else [BiLstm(width) for _ in range(settings.encoder_layers if kind == "bilstm" else 0)]
         )
         self.graph = GraphLayer(settings, sizes) if settings.graph_steps else None
@@ -151,8 +176,16 @@ class SequenceGnnEncoder(nn.Module):
         examples = graph["example.words"].shape[0]
         owner = owners(graph["example.words"], graph["word.id"].shape[0])
         rows = Rows(owner, examples)
-        features = self.features(graph["word.features"]).sum(1)
-        words = self.embedded(self.words(graph["word.id"]) + 0.5 * features)
+        words = self.words(graph["word.id"])
+        if self.features:
+            words = words + 0.5 * self.features(graph["word.features"]).sum(1)
+        if self.vectors:
+            words = words + self.vectors(graph["word.vector"])
+        words = self.embedded(words)
+        if self.sinusoids:
+            counts = graph["example.words"]
+            places = torch.arange(owner.shape[0], device=owner.device)
+            words = words + sinusoids(places - gather(counts.cumsum(0) - counts, owner), words)
         if self.order:
             words = self.order(words, graph)
         for layer in self.before:

@@ -26,6 +26,7 @@ class Search:
     # An example is done when no live beam is within this many nats of its best result.
     margin: float
     reward: float = 0.0  # Nats that each word earns, against the pull toward short sequences.
+    cuts: bool = False  # Whether a sequence that has not ended in time counts as it stands.
 
 
 # From the words so far [examples, beams, steps] and each beam's candidates for the next
@@ -39,6 +40,19 @@ def pad(rows: Sequence[NDArray[Any]], fill: int = 0) -> NDArray[Any]:
     for target, row in zip(padded, rows, strict=True):
         target[: len(row)], target[len(row) :] = row, fill
     return padded
+
+
+def repeats(words: Ints, candidates: Ints, length: int) -> Bools:
+    """Whether a candidate would double the last word, or repeat a run of `length` words."""
+    starts = words.shape[2] - length + 1
+    found = (candidates[:, :, :, None] == words[:, :, None, -1:]).any(3)
+    if starts > 0:
+        same = np.ones((*words.shape[:2], starts), bool)
+        for offset in range(length - 1):
+            same &= words[:, :, offset : offset + starts] == words[:, :, starts + offset, None]
+        follows = words[:, :, None, length - 1 :] == candidates[:, :, :, None]
+        found |= (follows & same[:, :, None]).any(3)
+    return found
 
 
 def beam_search(
@@ -88,6 +102,10 @@ def beam_search(
         if not live.all():
             memory = {name: column[live] for name, column in memory.items()}
             examples, scores, best = examples[live], scores[live], best[live]
+    else:
+        for row, example in enumerate(examples if search.cuts else ()):
+            if not found[example]:
+                found[example].append(Hypothesis(words[row, 0].tolist(), float(scores[row, 0])))
     for hypotheses in found:
         hypotheses.sort(key=lambda h: -h.log_probability - search.reward * len(h.words))
     return found

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from gistgraph.errors import ModelError
+from gistgraph.errors import ModelError, OptionError
+from gistgraph.settings import Settings, from_table
 
 FORMAT_VERSION = 1
 CONFIG = "config.json"
@@ -25,7 +26,7 @@ class ModelFolder:
     checksums: dict[str, int]
 
     @classmethod
-    def open(cls, model: str | Path, task: str | None = None) -> Self:
+    def open(cls, model: str | Path, *tasks: str) -> Self:
         """Open a bundled model by name, a folder, or a Hugging Face repository."""
         path = _locate(model)
         try:
@@ -35,13 +36,19 @@ class ModelFolder:
                     f"{path} has model format {version} and this gistgraph reads up to "
                     f"{FORMAT_VERSION}; upgrade gistgraph"
                 )
-            if (found := config["recipe"]["task"]) != task and task:
-                raise ModelError(f"{path} is a model for the task {found!r}, not {task!r}")
+            if (found := config["recipe"]["task"]) not in tasks and tasks:
+                raise ModelError(f"{path} is a model for the task {found!r}, not {tasks[0]!r}")
             return cls(path, config["recipe"], dict(config["checksums"]))
         except FileNotFoundError:
             raise ModelError(f"{path} is not a model folder: it has no {CONFIG}") from None
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise damaged(path, f"{CONFIG} cannot be read ({error})") from error
+
+    def settings(self, kind: type[Settings], section: str) -> Settings:
+        try:
+            return from_table(kind, self.recipe.get(section), section)
+        except OptionError as error:
+            raise damaged(self.path, str(error)) from error
 
     def read(self, name: str) -> bytes:
         """One of the model's files, checked against the config."""
@@ -53,10 +60,18 @@ class ModelFolder:
             raise damaged(self.path, f"{name} does not match its checksum")
         return data
 
+    def files(self) -> dict[str, bytes]:
+        """What a copy of the model needs."""
+        return {
+            CONFIG: (self.path / CONFIG).read_bytes(),
+            **{n: self.read(n) for n in self.checksums},
+        }
+
 
 def write_model(path: Path, recipe: dict[str, Any], files: Mapping[str, bytes]) -> None:
     """Make `path` a model folder. The config comes last, so it vouches only for whole files."""
     for name, data in files.items():
+        (path / name).parent.mkdir(exist_ok=True)
         (path / name).write_bytes(data)
     config = {
         "format_version": FORMAT_VERSION,

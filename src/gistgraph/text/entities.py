@@ -1,5 +1,6 @@
 """Finding the names and numbers that become entity nodes."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -17,6 +18,9 @@ class Mentions(NamedTuple):
     starts: Ints
     ends: Ints
     numeric: Bools  # A number, date or amount, rather than a name.
+    # Only an abstractive model reads these two.
+    kinds: Sequence[str] = ()  # Each one's type in OntoNotes, such as PERSON.
+    chains: Sequence[int] | None = None  # A number that mentions of one thing share.
 
 
 class Annotator(Protocol):
@@ -57,4 +61,5 @@ class SpacyAnnotator:
             np.array([entity.start_char for entity in entities], int),
             np.array([entity.end_char for entity in entities], int),
             np.array([entity.label_ in _SPACY_NUMBERS for entity in entities], bool),
+            [entity.label_ for entity in entities],
         )

@@ -14,6 +14,7 @@ from gistgraph.text.vocabulary import VECTOR_SCALE, Vocabulary
 _MARKS = (",，、", ".。", "?？", "!！", ":;：", "-–—", "'’", '"“”', "([", ")]", "%$£€")
 MARK_COUNT = len(_MARKS) + 1
 WIDTHS = {"word": 7, "term": 11, "entity": 4, "sentence": 17}
+PLACES = 4  # A sentence's first features, which say where it stands.
 
 _MARK_OF = np.zeros(0x10000, np.int64)
 for _number, _characters in enumerate(_MARKS, 1):

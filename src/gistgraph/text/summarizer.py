@@ -3,50 +3,69 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from gistgraph.errors import InputError, OptionError
 from gistgraph.graph import Floats
 from gistgraph.parallel import can_fork, chunks, ordered_map
-from gistgraph.runtime.folder import ModelFolder, damaged
+from gistgraph.runtime.folder import BUNDLED, ModelFolder
 from gistgraph.runtime.network import Network
-from gistgraph.settings import from_table
 from gistgraph.text.builder import GraphBuilder, GraphSettings
 from gistgraph.text.coverage import Prediction
 from gistgraph.text.document import Document
 from gistgraph.text.entities import Annotator
 from gistgraph.text.length import Length
+from gistgraph.text.pieces import TOKENIZER
 from gistgraph.text.query import check_query
 from gistgraph.text.selection import SelectionSettings, select
 from gistgraph.text.sentences import Span, find_sentences
 from gistgraph.text.summary import Summary
 from gistgraph.text.vocabulary import Vocabulary
 
-TASK = "extract"
+if TYPE_CHECKING:
+    from gistgraph.text.writing.abstractor import Abstractor
+
+TASK, ABSTRACT_TASK = "extract", "abstract"
+EXTRACTOR = "extractor"  # The folder inside a writer's.
 NETWORK = "network.onnx"
 VOCABULARY = "vocabulary.npz"
 BATCH_CHARACTERS = 100_000  # The text that one worker takes at a time.
 
 
 class Summarizer:
-    """An extractive model. It keeps no state, so threads may share it, and it can be pickled."""
+    """An extractive model, and maybe its own writer of abstracts.
 
-    def __init__(self, builder: GraphBuilder, network: Network, selection: SelectionSettings):
+    It keeps no state, so threads may share it, and it can be pickled.
+    """
+
+    def __init__(
+        self,
+        builder: GraphBuilder,
+        network: Network,
+        selection: SelectionSettings,
+        abstractor: "Abstractor | None" = None,
+    ) -> None:
         self.builder, self.network, self.selection = builder, network, selection
+        self.abstractor = abstractor
 
     @classmethod
     def load(cls, model: str | Path = "default", *, annotator: Annotator | None = None) -> Self:
         """Load a bundled model by name, a folder, or a Hugging Face repository."""
-        folder = ModelFolder.open(model, TASK)
-        try:
-            graph = from_table(GraphSettings, folder.recipe.get("graph"), "graph")
-            selection = from_table(SelectionSettings, folder.recipe.get("selection"), "selection")
-        except OptionError as error:
-            raise damaged(folder.path, str(error)) from error
-        builder = GraphBuilder(graph, Vocabulary.from_bytes(folder.read(VOCABULARY)), annotator)
-        return cls(builder, Network(folder.read(NETWORK)), selection)
+        opened = ModelFolder.open(model, TASK, ABSTRACT_TASK)
+        folder = extractor_of(opened)
+        vocabulary = Vocabulary.from_bytes(folder.read(VOCABULARY))
+        tokenizer = folder.read(TOKENIZER) if TOKENIZER in folder.checksums else None
+        graph = folder.settings(GraphSettings, "graph")
+        builder = GraphBuilder(graph, vocabulary, annotator, tokenizer)
+        abstractor = None
+        if folder is not opened:
+            from gistgraph.text.writing.abstractor import Abstractor
+
+            abstractor = Abstractor.open(opened, vocabulary)
+        selection = folder.settings(SelectionSettings, "selection")
+        return cls(builder, Network(folder.read(NETWORK)), selection, abstractor)
 
     def summarize(
         self,
@@ -57,6 +76,7 @@ class Summarizer:
         ratio: float | None = None,
         threshold: float | None = None,
         query: str | None = None,
+        abstractive: bool | None = None,
     ) -> Summary:
         """Summarize a string, or what `gistgraph.read` returned. Give one length at most.
 
@@ -66,8 +86,10 @@ class Summarizer:
             ratio: This share of the document's sentences.
             threshold: The sentences that score at least this, or the best if none does.
             query: A question or topic that the sentences should bear on.
+            abstractive: Rewrite the sentences, which an abstractive model does by default.
         """
-        return self.apply(text, Length(sentences, words, ratio, threshold), check_query(query))
+        length = Length(sentences, words, ratio, threshold)
+        return self.apply(text, length, check_query(query), abstractive)
 
     def summarize_many(
         self,
@@ -78,6 +100,7 @@ class Summarizer:
         ratio: float | None = None,
         threshold: float | None = None,
         query: str | None = None,
+        abstractive: bool | None = None,
         jobs: int | None = None,
     ) -> Iterator[Summary]:
         """`summarize` for each text, lazily and in order, in `jobs` processes.
@@ -87,26 +110,43 @@ class Summarizer:
         if isinstance(texts, str | Document):
             raise InputError("summarize_many takes several texts; for one, call summarize")
         length, query = Length(sentences, words, ratio, threshold), check_query(query)
-        work = partial(_summarize_batch, self, length, query)
+        work = partial(_summarize_batch, self, length, query, abstractive)
         jobs = 1 if jobs is None and not can_fork() else jobs
         batches = chunks(map(_document, texts), lambda d: len(d.text) + 1000, BATCH_CHARACTERS)
         return (one for batch in ordered_map(work, batches, jobs) for one in batch)
 
-    def apply(self, text: str | Document, length: Length, query: str | None = None) -> Summary:
+    def apply(
+        self,
+        text: str | Document,
+        length: Length,
+        query: str | None = None,
+        abstractive: bool | None = None,
+    ) -> Summary:
         """`summarize`, with options that have been checked."""
         document = _document(text)
         spans = find_sentences(document)
         if not spans:
             return Summary(document)
         predictions = self.predict(document.text, spans, query)
-        chosen = select(
-            document.text, spans, predictions, length, self.selection, focused=bool(query)
-        )
-        scores = np.concatenate([prediction.scores for prediction in predictions])
-        return Summary(document, spans, scores.tolist(), chosen)
+        scores = np.concatenate([prediction.scores for prediction in predictions]).tolist()
+        choose = partial(select, document.text, spans, predictions, focused=bool(query))
+        abstractor = None if abstractive is False else self.abstractor
+        abstractor = abstractor or (_bundled("abstract").abstractor if abstractive else None)
+        if abstractor is None or sum(not span.heading for span in spans) == 1:
+            return Summary(document, spans, scores, choose(length, self.selection))
+
+        from gistgraph.text.writing.builder import Extracted
+
+        chosen = choose(*abstractor.roomier(length, self.selection))
+        extracted = Extracted(document.text, spans, predictions, query, self.builder.given)
+        return Summary(document, spans, scores, *abstractor.write(extracted, chosen, length))
 
     def predict(self, text: str, spans: Sequence[Span], query: str | None) -> list[Prediction]:
         """Run the network on each passage."""
+        if query and self.builder.windows:
+            raise OptionError(
+                "a model over a pretrained backbone follows no query; use the default"
+            )
         predictions, matches = [], []
         for passage in self.builder.passages(text, spans):
             graph, match = self.builder.graph(passage, query)
@@ -147,20 +187,35 @@ def summarize(
     ratio: float | None = None,
     threshold: float | None = None,
     query: str | None = None,
+    abstractive: bool = False,
 ) -> Summary:
     """`Summarizer.summarize` with the default model, which is loaded once."""
-    return _default().apply(text, Length(sentences, words, ratio, threshold), check_query(query))
+    length = Length(sentences, words, ratio, threshold)
+    return _bundled("default").apply(text, length, check_query(query), abstractive)
+
+
+def extractor_of(folder: ModelFolder) -> ModelFolder:
+    """The model itself or, for a writer, the extractor that it was trained with."""
+    if folder.recipe["task"] == TASK:
+        return folder
+    # Only a bundled writer can count on the extractor beside it. Any other holds a copy.
+    shared = folder.path.parent == BUNDLED
+    return ModelFolder.open("default" if shared else folder.path / EXTRACTOR, TASK)
 
 
 @cache
-def _default() -> Summarizer:
-    return Summarizer.load()
+def _bundled(name: str) -> Summarizer:
+    return Summarizer.load(name)
 
 
 def _summarize_batch(
-    summarizer: Summarizer, length: Length, query: str | None, batch: list[Document]
+    summarizer: Summarizer,
+    length: Length,
+    query: str | None,
+    abstractive: bool | None,
+    batch: list[Document],
 ) -> list[Summary]:
-    return [summarizer.apply(document, length, query) for document in batch]
+    return [summarizer.apply(document, length, query, abstractive) for document in batch]
 
 
 def _document(text: str | Document) -> Document:

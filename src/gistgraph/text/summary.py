@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any, TypeVar
 
 from gistgraph.text.document import Document
@@ -14,7 +15,7 @@ Mark = TypeVar("Mark")
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """`text` is `document.text[start:end]`.
+    """`text` is `document.text[start:end]` or, in an abstract, was written from that.
 
     `score` is the model's probability that the sentence belongs in a summary. `page` is set for a
     PDF and `time`, in seconds, for subtitles.
@@ -41,11 +42,12 @@ class Summary:
     _spans: Sequence[Span] = field(default=(), hash=False)
     _scores: Sequence[float] = field(default=(), hash=False)
     _chosen: Sequence[int] = field(default=(), hash=False)
+    _written: Sequence[str] = field(default=(), hash=False)  # In an abstract, one for each chosen.
 
     @cached_property
     def sentences(self) -> list[Sentence]:
         """The chosen sentences, in document order."""
-        return [self._sentence(place) for place in self._chosen]
+        return [self._sentence(*pair) for pair in zip_longest(self._chosen, self._written)]
 
     @cached_property
     def candidates(self) -> list[Sentence]:
@@ -66,11 +68,12 @@ class Summary:
     def __repr__(self) -> str:
         return f"Summary({self.text!r})"
 
-    def _sentence(self, place: int) -> Sentence:
+    def _sentence(self, place: int, written: str | None = None) -> Sentence:
         start, end, *_ = self._spans[place]
         document = self.document
         page, time = _mark_at(document.pages, start), _mark_at(document.times, start)
-        return Sentence(document.text[start:end], start, end, self._scores[place], page, time)
+        text = written or document.text[start:end]
+        return Sentence(text, start, end, self._scores[place], page, time)
 
 
 def _mark_at(marks: Sequence[tuple[int, Mark]], offset: int) -> Mark | None:

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from gistgraph.errors import ModelError
 from gistgraph.graph import table_of
+from gistgraph.training.optimizer import BACKBONE
 
 
 class _Positional(nn.Module):
@@ -83,11 +84,13 @@ def import_weights(network: nn.Module, exported: bytes) -> None:
         weight.name.removeprefix("network."): torch.tensor(onnx.numpy_helper.to_array(weight))
         for weight in onnx.load_from_string(exported).graph.initializer
     }
-    wanted = network.state_dict()
+    # A backbone has weights that are tied to others, or that this network never uses.
+    own = network.state_dict().items()
+    wanted = {name: weight for name, weight in own if name in weights or BACKBONE not in name}
     for name, weight in wanted.items():
         if name not in weights or weights[name].shape != weight.shape:
             raise ModelError(
                 f"the model has no weight {name} of shape {list(weight.shape)}; "
                 "fine-tuning cannot change the shape of the network"
             )
-    network.load_state_dict({name: weights[name] for name in wanted})
+    network.load_state_dict({name: weights[name] for name in wanted}, strict=False)

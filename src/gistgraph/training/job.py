@@ -11,7 +11,11 @@ from typing import Any
 from gistgraph.errors import OptionError
 
 # The module whose `train(recipe, job)` writes a model folder.
-_TASKS = {"extract": "gistgraph.training.text.task", "code": "gistgraph.training.code.task"}
+_TASKS = {
+    "extract": "gistgraph.training.text.task",
+    "abstract": "gistgraph.training.abstract.task",
+    "code": "gistgraph.training.code.task",
+}
 CHECKPOINT = "checkpoint.safetensors"
 
 

@@ -20,18 +20,29 @@ def bundled_recipes() -> dict[str, str]:
     }
 
 
-def read_recipe(recipe: str) -> dict[str, Any]:
-    """A bundled recipe by name, or a TOML file."""
-    names = bundled_recipes()
-    path = _BUNDLED / f"{recipe}.toml" if recipe in names else Path(recipe)
+def read_recipe(recipe: str, within: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """A bundled recipe by name, or a TOML file. It lies over the recipe that it `extends`."""
+    path = _BUNDLED / f"{recipe}.toml"
+    if recipe not in bundled_recipes():
+        path = within[-1].parent / recipe if within else Path(recipe)
+    if path.resolve() in within:
+        raise OptionError(f"{path} extends itself; extend another recipe")
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError:
         raise OptionError(
-            f"there is no recipe {recipe!r}; give a TOML file or one of {', '.join(names)}"
+            f"there is no recipe {recipe!r}; give a TOML file, or a name from --list"
         ) from None
     except ValueError as error:
         raise OptionError(f"{path} is not valid TOML: {error}") from error
+    base = table.pop("extends", None)
+    return _over(read_recipe(str(base), (*within, path.resolve())), table) if base else table
+
+
+def _over(base: Any, changes: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    return base | {name: _over(base.get(name), value) for name, value in changes.items()}
 
 
 def recipe_of(model: str) -> dict[str, Any]:

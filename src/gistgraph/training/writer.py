@@ -3,7 +3,7 @@
 import torch
 
 from gistgraph.graph import Graph
-from gistgraph.nn.decoders import Step
+from gistgraph.nn.backbone_generator import BackboneGenerator
 from gistgraph.nn.generator import Generator
 from gistgraph.runtime.folder import ModelFolder
 from gistgraph.runtime.network import Network
@@ -15,7 +15,7 @@ from gistgraph.training.loop import tensors
 CANDIDATES = 8  # For each beam's next word: enough to fill the beams after some are ruled out.
 
 
-def export_generator(network: Generator, sample: Graph) -> tuple[bytes, bytes]:
+def export_generator(network: Generator | BackboneGenerator, sample: Graph) -> tuple[bytes, bytes]:
     """The encoder, for one example a call, and one step of the decoder, for a batch."""
     graph = tensors(sample)
     with torch.no_grad():
@@ -34,17 +34,21 @@ def export_generator(network: Generator, sample: Graph) -> tuple[bytes, bytes]:
     }
     free = {name: [1] for name in inputs}
     free |= {"beam.coverage": [1, 2], "beam.past": [1, 2] if steps > 1 else [1]}
-    step = Step(network.decoder, min(CANDIDATES, network.decoder.targets))
+    step = network.step(CANDIDATES).eval()
     return export(network.reader, graph, list(read)), export(step, inputs, list(step(inputs)), free)
 
 
-def shipped(network: Generator, sample: Graph) -> tuple[Writer, dict[str, bytes]]:
+def shipped(
+    network: Generator | BackboneGenerator, sample: Graph
+) -> tuple[Writer, dict[str, bytes]]:
     """The network as users will run it, and its files."""
     encoder, decoder = export_generator(network, sample)
-    files = {ENCODER: compress(encoder, integers=True), DECODER: compress(decoder, integers=False)}
-    return Writer(Network(files[ENCODER]), Network(files[DECODER])), files
+    if isinstance(network, Generator):  # A backbone's activations can be too wide for 8 bits.
+        encoder, decoder = compress(encoder, integers=True), compress(decoder, integers=False)
+    files = {ENCODER: encoder, DECODER: decoder}
+    return Writer(Network(encoder), Network(decoder)), files
 
 
-def load_weights(network: Generator, folder: ModelFolder) -> None:
+def load_weights(network: Generator | BackboneGenerator, folder: ModelFolder) -> None:
     import_weights(network.reader, folder.read(ENCODER))
-    import_weights(Step(network.decoder, CANDIDATES), folder.read(DECODER))
+    import_weights(network.step(CANDIDATES), folder.read(DECODER))

@@ -84,7 +84,8 @@ def train(table: dict[str, Any], job: Job) -> None:
         load_weights(network, start)
     run = job.digest(table, [*train.files, *val.files])
     position = fit(network, [(stores[0], 1)], [(stores[1], 1)], recipe.training, job.out, run)
-    ship(network, vocabulary, asdict(recipe), reader, val, position, job.out)
+    if position:
+        ship(network, vocabulary, asdict(recipe), reader, val, position, job.out)
 
 
 def _check(recipe: dict[str, Any]) -> None:

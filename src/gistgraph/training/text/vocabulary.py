@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from gistgraph.errors import ModelError
 from gistgraph.evaluation.rouge import stemmed
 from gistgraph.graph import Floats
 from gistgraph.settings import Count
 from gistgraph.text.examples import Dataset
 from gistgraph.text.vocabulary import VECTOR_SCALE, Vocabulary
+from gistgraph.training.backbone import load_backbone
 
 _WORD = re.compile(r"[^\W_]+")
 _INSIDE_SENTENCE = re.compile(r"(?<=[a-z,] )[^\W_]+")
@@ -32,17 +32,7 @@ class VocabularySettings:
 
 def build_vocabulary(datasets: Sequence[Dataset], settings: VocabularySettings) -> Vocabulary:
     """The backbone's whole words and the commonest of the rest, each as the backbone encodes it."""
-    from transformers import AutoModel, AutoTokenizer
-
-    try:
-        tokenizer = AutoTokenizer.from_pretrained(settings.backbone)
-        backbone = AutoModel.from_pretrained(settings.backbone).eval()
-    except (OSError, ValueError) as error:
-        raise ModelError(
-            f"cannot load the backbone {settings.backbone!r} ({type(error).__name__}); "
-            "give a Hugging Face name or a folder as vocabulary.backbone"
-        ) from error
-
+    tokenizer, backbone = load_backbone(settings.backbone, "vocabulary.backbone")
     frequency, cased = _count(datasets)
     whole = set(tokenizer.get_vocab())
     spellings = sorted(

@@ -1,0 +1,1 @@
+"""Abstractive summaries: the sequence GNN over text."""

@@ -1,0 +1,106 @@
+"""The tokens that a writer knows, and the step from text to their numbers and back."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol, Self
+
+import numpy as np
+import orjson
+
+from gistgraph.graph import Ints
+from gistgraph.runtime.beam import END, UNKNOWN
+from gistgraph.text.pieces import encodable, load_tokenizer
+from gistgraph.text.writing.graph import MARKERS
+from gistgraph.text.writing.reading import Reading, key_of, split_tokens
+from gistgraph.text.writing.spelling import spell
+
+LEXICON = "lexicon.json"
+RESERVED = ("<end>", "<unknown>")  # The first targets: END and UNKNOWN.
+FIRST_PIECE = len(RESERVED)
+
+
+class Lexicon(Protocol):
+    def split(self, sentence: str) -> Sequence[tuple[int, int]]: ...
+    def columns(self, reading: Reading) -> dict[str, Ints]: ...
+    def target(self, reading: Reading, text: str) -> list[int]: ...
+    def text(self, reading: Reading, words: list[int]) -> str: ...
+
+
+class Words:
+    """`words` have an embedding of their own. `targets` can be written without being copied."""
+
+    split = staticmethod(split_tokens)
+
+    def __init__(self, words: list[str], targets: list[str]) -> None:
+        self.words, self.targets = words, targets
+        self._words = {word: number for number, word in enumerate(words, MARKERS + 1)}
+        self.word_count = len(words) + MARKERS + 1
+        self.target_numbers = {word: number for number, word in enumerate(targets)}
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        return cls(**orjson.loads(data))
+
+    def to_bytes(self) -> bytes:
+        return orjson.dumps({"words": self.words, "targets": self.targets})
+
+    def columns(self, reading: Reading) -> dict[str, Ints]:
+        copies = self._copies(reading)
+        return {
+            "word.id": np.array([self._words.get(key, MARKERS) for key in reading.keys]),
+            "word.at>node": np.arange(len(reading.keys)),
+            "word.copy": np.array([copies[key] for key in reading.keys]),
+        }
+
+    def target(self, reading: Reading, text: str) -> list[int]:
+        own = self._copies(reading)
+        keys = [key_of(line[a:b]) for line in text.splitlines() for a, b in split_tokens(line)]
+        return [*(own.get(key, self.target_numbers.get(key, UNKNOWN)) for key in keys), END]
+
+    def keys(self, reading: Reading, words: list[int]) -> list[str]:
+        known = len(self.targets)
+        return [self.targets[w] if w < known else reading.keys[w - known] for w in words]
+
+    def text(self, reading: Reading, words: list[int]) -> str:
+        return spell(self.keys(reading, words), reading)
+
+    def _copies(self, reading: Reading) -> dict[str, int]:
+        """What each token is written as: a target or, past those, its first place."""
+        copies: dict[str, int] = {}
+        for place, key in enumerate(reading.keys, len(self.targets)):
+            copies.setdefault(key, self.target_numbers.get(key, place))
+        return copies
+
+
+class Pieces:
+    """A pretrained backbone's own pieces. Its `prefix` tells it the task."""
+
+    def __init__(self, prefix: str, tokenizer: bytes) -> None:
+        self.prefix, self._tokenizer = prefix, load_tokenizer(tokenizer)
+
+    @classmethod
+    def from_bytes(cls, data: bytes, tokenizer: bytes) -> Self:
+        return cls(orjson.loads(data)["prefix"], tokenizer)
+
+    def to_bytes(self) -> bytes:
+        return orjson.dumps({"prefix": self.prefix})
+
+    def split(self, sentence: str) -> Sequence[tuple[int, int]]:
+        return self._encode(sentence).offsets
+
+    def columns(self, reading: Reading) -> dict[str, Ints]:
+        """The prefix and the backbone's marks share the nodes of the first and last pieces."""
+        count = len(reading.keys)
+        own = [piece for text in reading.sentences for piece in self._encode(text).ids][:count]
+        *before, end = self._tokenizer.encode(self.prefix).ids
+        pieces = np.array([*before, *own, end]) + FIRST_PIECE
+        at = (np.arange(len(pieces)) - len(before)).clip(0, count - 1)
+        return {"word.id": pieces, "word.copy": pieces, "word.at>node": at}
+
+    def target(self, reading: Reading, text: str) -> list[int]:
+        return [*(piece + FIRST_PIECE for piece in self._encode(text).ids), END]
+
+    def text(self, reading: Reading, words: list[int]) -> str:
+        return self._tokenizer.decode([word - FIRST_PIECE for word in words])
+
+    def _encode(self, text: str) -> Any:
+        return self._tokenizer.encode(encodable(text), add_special_tokens=False)
