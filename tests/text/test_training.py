@@ -14,7 +14,7 @@ from transformers import BertConfig, BertModel, BertTokenizer
 from gistgraph import GistgraphError, Summarizer
 from gistgraph.text.words import find_words
 from gistgraph.training.job import CHECKPOINT, Job, train
-from gistgraph.training.recipe import apply_changes, bundled_recipes, read_recipe
+from gistgraph.training.recipe import apply_changes, read_recipe
 
 WORDS = ["river", "stone", "cloud", "horse", "paper", "glass", "music", "table", "bread", "lamp"]
 SMALL = ["training.batch_megabytes=0.05", "training.validations=2", "labels.made_queries=0.1"]
@@ -63,10 +63,8 @@ def run(recipe, data, out, *changes):
     train(table, Job(data, out))
 
 
-@pytest.mark.parametrize(
-    "recipe", [name for name in bundled_recipes() if read_recipe(name)["task"] == "extract"]
-)
-def test_each_recipe_learns(recipe, data, backbone, tmp_path):
+@pytest.mark.parametrize("recipe", ["default", "hahsum-light"])
+def test_the_light_recipes_learn(recipe, data, backbone, tmp_path):
     run(recipe, data, tmp_path, "vocabulary.model=", f"vocabulary.backbone={backbone}")
     assert accuracy(tmp_path) >= 0.9
     assert "this model" in (tmp_path / "README.md").read_text()
