@@ -1,5 +1,6 @@
 """Reading a file as text, and writing one so that it is either whole or untouched."""
 
+import glob
 import os
 import re
 import shutil
@@ -57,4 +58,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         partial.replace(path)
     finally:
+        partial.unlink(missing_ok=True)
+
+
+def remove_partials(path: Path) -> None:
+    """Remove what `replacing` left beside `path` in processes that were killed."""
+    path = path.resolve()
+    for partial in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.partial"):
         partial.unlink(missing_ok=True)

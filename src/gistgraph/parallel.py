@@ -4,12 +4,12 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
 from itertools import chain, islice
 from threading import Thread, active_count
 from typing import Any, TypeVar
 
-from gistgraph.errors import OptionError
+from gistgraph.errors import GistgraphError, OptionError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -71,6 +71,10 @@ def ordered_map(
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    except BrokenExecutor as error:
+        raise GistgraphError(
+            "a worker process died, perhaps for lack of memory; try again with fewer jobs"
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -1,28 +1,28 @@
 """Where results and messages go."""
 
+import errno
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, cast
 
-import orjson
-
-from gistgraph.errors import OptionError
+from gistgraph.errors import GistgraphError, OptionError
 from gistgraph.files import replacing
+from gistgraph.runs.encoding import json_line as json_line
+from gistgraph.runs.encoding import printable as printable
 
-_FORMATS = {".json": "json", ".jsonl": "json", ".ndjson": "json", ".htm": "html", ".html": "html"}
-# A document must not be able to drive the terminal that shows its summary.
-_CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "\ufffd")
+_FORMATS = {
+    **dict.fromkeys([".json", ".jsonl", ".ndjson"], "json"),
+    **dict.fromkeys([".htm", ".html"], "html"),
+    ".parquet": "parquet",
+}
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def implied_format(path: Path | None) -> str | None:
     """The format that an output's name asks for."""
     return _FORMATS.get(Path(path.name.lower().removesuffix(".gz")).suffix) if path else None
-
-
-def printable(text: str) -> str:
-    return text.translate(_CONTROLS)
 
 
 def report(message: object) -> None:
@@ -35,8 +35,26 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
-def json_line(value: Any) -> bytes:
-    return orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE)
+def is_stream(path: Path) -> bool:
+    """Whether this is a standard stream, a pipe or a device, and so has no earlier contents."""
+    with suppress(OSError):
+        return str(path) == "-" or (path.exists() and not (path.is_file() or path.is_dir()))
+    return False
+
+
+def check_destination(path: Path, inputs: Iterable[str]) -> None:
+    """Refuse to write in or over an input, under whatever name."""
+    if path.is_dir():
+        raise OptionError(f"cannot write {path}: it is a folder; name a file")
+    if not path.resolve().parent.is_dir():
+        raise OptionError(f"cannot write {path}: there is no folder {path.resolve().parent}")
+    for name in inputs:
+        source = Path("/dev/stdin" if name == "-" else name)
+        with suppress(OSError):  # The reader will report an input that is out of reach.
+            if source.is_dir() and path.resolve().is_relative_to(source.resolve()):
+                raise OptionError(f"{path} is inside the input {source}; write it somewhere else")
+            if path.is_file() and path.samefile(source):
+                raise OptionError(f"{path} is also an input ({name}); write to another file")
 
 
 @contextmanager
@@ -46,19 +64,19 @@ def destination(path: Path | None, inputs: Sequence[str] = ()) -> Iterator[IO[by
         yield sys.stdout.buffer
         sys.stdout.flush()
         return
-    for source in map(Path, inputs):
-        if source.is_dir() and path.resolve().is_relative_to(source.resolve()):
-            raise OptionError(f"{path} is inside the input {source}; write it somewhere else")
-        if path.exists() and source.exists() and path.samefile(source):
-            raise OptionError(f"{path} is also an input; write to another file")
-    if not path.parent.is_dir():
-        raise OptionError(f"cannot write {path}: there is no folder {path.parent}")
-    # A device or a pipe is written to, not replaced.
-    with path.open("wb") if path.exists() and not path.is_file() else replacing(path) as file:
-        if path.suffix == ".gz":
-            import gzip
+    check_destination(path, inputs)
+    try:
+        with path.open("wb") if is_stream(path) else replacing(path) as file:
+            if path.suffix == ".gz":
+                import gzip
 
-            with gzip.GzipFile("", "wb", 6, file, mtime=0) as zipped:
-                yield cast(IO[bytes], zipped)
-        else:
-            yield file
+                with gzip.GzipFile("", "wb", 6, file, mtime=0) as zipped:
+                    yield cast(IO[bytes], zipped)
+            else:
+                yield file
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        raise GistgraphError(
+            f"{path} was not written: {error.strerror}; make room and run the same command again"
+        ) from None

@@ -5,10 +5,10 @@ from itertools import islice
 
 from gistgraph.errors import InputError
 from gistgraph.text.document import Document
-from gistgraph.text.readers.inputs import PathLike, Paths, sources
+from gistgraph.text.readers.inputs import PathLike, Paths, input_files, sources
 from gistgraph.text.readers.records import Record, Source, SourceError
 
-__all__ = ["Record", "Source", "SourceError", "read", "read_many", "sources"]
+__all__ = ["Record", "Source", "SourceError", "input_files", "read", "read_many", "sources"]
 
 
 def read(path: PathLike, *, text_field: str = "text") -> Document:

@@ -19,6 +19,7 @@ DOCUMENTS = {
 CORPORA = {
     "jsonlines": (".jsonl", ".ndjson", ".json"),
     "table": (".csv", ".tsv"),
+    "parquet": (".parquet",),
 }
 
 

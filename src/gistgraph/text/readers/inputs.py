@@ -9,7 +9,7 @@ from pathlib import Path
 from gistgraph.errors import InputError
 from gistgraph.files import shown_path
 from gistgraph.text.readers.formats import CORPORA, format_of, parse_bytes, parse_file, reader
-from gistgraph.text.readers.records import Fields, Source, failure
+from gistgraph.text.readers.records import Fields, Source, Stamp, failure
 from gistgraph.text.readers.streams import STDIN, opened, read_all
 
 PathLike = str | os.PathLike[str]
@@ -28,19 +28,30 @@ def sources(
     A bad input raises nothing here: it becomes a source whose `load` raises.
     """
     fields = Fields(text_field, id_field, (keep,) if isinstance(keep, str) else tuple(keep))
+    for found in _walk(paths):
+        yield from _file(found, fields) if isinstance(found, str) else [found]
+
+
+def input_files(paths: Paths) -> Iterator[str]:
+    """The files that `sources` would read."""
+    return (found for found in _walk(paths) if isinstance(found, str))
+
+
+def _walk(paths: Paths) -> Iterator[str | Source]:
+    """The name of each file, or a failure in place of a folder's files."""
     for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
         name = os.fspath(path)
         if name == STDIN or not os.path.isdir(name):  # noqa: PTH112 (Path.is_dir can raise)
-            yield from _file(name, fields)
+            yield name
             continue
-        found = _folder(Path(name), fields, set())
+        found = _folder(Path(name), set())
         yield next(
             found, failure(shown_path(name), "the folder has no documents; name its files instead")
         )
         yield from found
 
 
-def _folder(folder: Path, fields: Fields, seen: set[Path]) -> Iterator[Source]:
+def _folder(folder: Path, seen: set[Path]) -> Iterator[str | Source]:
     if (real := folder.resolve()) in seen:
         return
     seen.add(real)
@@ -54,15 +65,16 @@ def _folder(folder: Path, fields: Fields, seen: set[Path]) -> Iterator[Source]:
         return
     for path in entries:
         if path in folders:
-            yield from _folder(path, fields, seen)
+            yield from _folder(path, seen)
         elif format_of(path.name):
-            yield from _file(str(path), fields)
+            yield str(path)
 
 
 def _file(path: str, fields: Fields) -> Iterator[Source]:
     id_, kind = shown_path(path), format_of(path)
     if kind not in CORPORA and path != STDIN and os.path.isfile(path):  # noqa: PTH113
-        yield Source(id_, Path(path).stat().st_size, partial(parse_file, path))
+        stamp = Stamp.of(str(Path(path).absolute()))  # A worker may be in another folder.
+        yield Source(id_, stamp.size, partial(parse_file, stamp.path), stamp=stamp)
         return
     # What is left is a corpus, or a pipe, which a worker could not open again.
     try:

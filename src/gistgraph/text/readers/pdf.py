@@ -18,6 +18,7 @@ from gistgraph.text.document import Document
 from gistgraph.text.readers.blocks import assemble, superscript
 from gistgraph.text.readers.layout import Line
 from gistgraph.text.readers.paragraphs import blocks
+from gistgraph.text.readers.records import PartialDocument
 from gistgraph.text.readers.streams import check_length
 
 _MANY_PAGES = 2000
@@ -45,7 +46,7 @@ class _Type(NamedTuple):
 
 
 def parse(data: bytes) -> Document:
-    pages, characters, pictures = [], 0, 0
+    pages, characters, pictures = [], 0, []
     try:
         with _LOCK, closing(pypdfium2.PdfDocument(data)) as pdf:
             if len(pdf) > _MANY_PAGES:  # Counting is quick, so a refusal need not wait for layout.
@@ -54,21 +55,30 @@ def parse(data: bytes) -> Document:
                 with closing(page):
                     pages.append(spans := _Page(page.get_textpage()).spans())
                     length = sum(len(span.text) for span in spans)
-                    pictures += _is_picture(page, length)
+                    if _is_picture(page, length):
+                        pictures.append(len(pages))
                 characters += length
                 check_length(characters)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise InputError("the PDF is encrypted; save a copy without the password") from None
         raise InputError("not a PDF, or a damaged one; get a fresh copy") from None
-    if pictures > 0.75 * len(pages):
+    if len(pictures) > 0.75 * len(pages):
         raise InputError(
-            f"the PDF has no text layer on {pictures} of {len(pages)} pages, as in a scan; "
+            f"the PDF has no text layer on {len(pictures)} of {len(pages)} pages, as in a scan; "
             "run OCR on it first"
         )
     if sum(len(_UNMAPPED.findall(span.text)) for page in pages for span in page) > characters / 4:
         raise InputError("the PDF's fonts do not say which letters they draw; run OCR on it first")
-    return assemble(blocks(pages), "pages")
+    document = assemble(blocks(pages), "pages")
+    if not pictures:
+        return document
+    listed = ", ".join(map(str, pictures[:10])) + ", ..." * (len(pictures) > 10)
+    warning = (
+        f"no text layer on {len(pictures)} of {len(pages)} pages ({listed}), which were left out; "
+        "if they are scans, run OCR on the file first"
+    )
+    return PartialDocument(document.text, document.headings, document.pages, warning=warning)
 
 
 def _is_picture(page: Any, characters: int) -> bool:

@@ -1,9 +1,10 @@
 """A document before it is parsed (`Source`) and after (`Record`)."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn, Self
 
 from gistgraph.errors import InputError
 from gistgraph.text.document import Document
@@ -16,6 +17,13 @@ class SourceError(InputError):
 
 
 @dataclass(frozen=True, slots=True)
+class PartialDocument(Document):
+    """A document from a file that may hold more. `warning` says what was left out."""
+
+    warning: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Record:
     """A document, with its id and the fields that were asked to travel with it."""
 
@@ -23,13 +31,32 @@ class Record:
     document: Document
     kept: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def warning(self) -> str | None:
+        return self.document.warning if isinstance(self.document, PartialDocument) else None
+
 
 class Fields(NamedTuple):
-    """The names of the fields to take from each JSON object or CSV row."""
+    """The names of the fields to take from each JSON object or row."""
 
     text: str
     id: str
     keep: tuple[str, ...]
+    schema: bytes = b""  # Their Arrow types, if the file declares any. Bytes need no pyarrow.
+
+
+class Stamp(NamedTuple):
+    """A file as it was when it was found. Unlike `modified`, `changed` cannot be set back."""
+
+    path: str
+    size: int
+    modified: int
+    changed: int
+
+    @classmethod
+    def of(cls, path: str) -> Self:
+        status = os.stat(path)  # noqa: PTH116 (once a document, and Path is slower)
+        return cls(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 class Source(NamedTuple):
@@ -40,12 +67,14 @@ class Source(NamedTuple):
         size: About how many bytes it holds.
         parse: Returns a file's document, or a record's values by field name.
         fields: The fields to take from those values.
+        stamp: The file that `parse` opens, if the source does not hold the document itself.
     """
 
     id: str
     size: int
     parse: Callable[[], Any]
     fields: Fields | None = None
+    stamp: Stamp | None = None
 
     def load(self) -> Record:
         """Parse the document, or raise `SourceError` with the place, the cause and the way out."""

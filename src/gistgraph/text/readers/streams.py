@@ -33,7 +33,7 @@ _NOT_TEXT = {
     rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\0 ]": (
         "an archive other than plain gzip; unpack it first"
     ),
-    rb"PAR1\x15": "a Parquet file, which is not read; export it as JSON Lines",
+    rb"PAR1\x15": "a Parquet file, which is read only by name; save it as NAME.parquet",
 }
 
 
