@@ -303,3 +303,9 @@ def test_plain_files_import_no_format_library():
         "print({'lxml', 'trafilatura', 'pypdfium2', 'docx', 'markdown_it'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_saved_terminal_session_loses_its_codes():
+    link = "\x1b]8;;file:///log\x1b\\the log\x1b]8;;\x07"
+    session = f"\x1b[1;31mThe build failed.\x1b(B\x1b[m\x1b[K See {link} [1m]."
+    assert read(write("build.log", session)).text == "The build failed. See the log [1m]."

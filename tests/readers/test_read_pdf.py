@@ -149,6 +149,17 @@ def test_a_blank_page_is_an_empty_document():
     assert blocks(drawn([])) == [""]
 
 
+def test_pages_that_are_scans_are_named(cli, tmp_path):
+    canvas = Canvas(str(path := tmp_path / "mixed.pdf"))
+    canvas.drawString(72, 700, "The pump is checked by an engineer.")
+    canvas.showPage()
+    canvas.drawImage(ImageReader(Image.new("L", (20, 20))), 0, 0, 595, 842)
+    canvas.save()
+    done = cli("summarize", path)
+    assert done.stdout == "The pump is checked by an engineer.\n"
+    assert "no text layer on 1 of 2 pages (2)" in done.stderr
+
+
 def test_unreadable_files_name_the_cause():
     canvas = Canvas(scan := io.BytesIO())
     canvas.drawImage(ImageReader(Image.new("L", (20, 20))), 0, 0, 595, 842)
