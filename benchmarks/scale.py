@@ -16,7 +16,6 @@ from contextlib import ExitStack
 from itertools import cycle, islice
 from pathlib import Path
 
-import psutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 from distributed import Client
@@ -52,9 +51,13 @@ def memory(folder, texts):
 def local(corpus, expected, out):
     whole = timed([*SUMMARIZE, corpus, "-o", expected], 2).seconds
     row("Two cores, no Dask", f"{ARTICLES / whole:.0f}", "")
+    start, most = time.perf_counter(), 0.8 * expected.stat().st_size
     with subprocess.Popen([*SUMMARIZE, corpus, "-o", out]) as process:
-        time.sleep(first := 0.8 * whole)
-        process.kill()
+        while process.poll() is None:
+            if any(path.stat().st_size > most for path in out.parent.glob(".*.partial")):
+                process.kill()
+            time.sleep(0.02)
+    first = time.perf_counter() - start
     second = timed([*SUMMARIZE, corpus, "-o", out], 2).seconds
     assert process.returncode < 0 and filecmp.cmp(out, expected, shallow=False)
     lost = f"{first + second - whole:.1f} s lost"
@@ -77,16 +80,20 @@ def cluster(corpus, expected, out):
         for count, name in enumerate(("Dask, one worker", "Dask, two workers"), 1):
             start("worker", address, "--nthreads=1", "--no-nanny")
             client.wait_for_workers(count)
-            before = psutil.Process().cpu_times()
-            seconds.append(
-                timed([*SUMMARIZE, corpus, "--scheduler", address, "-o", out], 2).seconds
-            )
-            after = psutil.Process().cpu_times()
+            taken, own = on_dask(corpus, address, out)
             assert filecmp.cmp(out, expected, shallow=False)
-            note = f"{seconds[0] / seconds[-1]:.2f} times one" if count > 1 else ""
-            row(name, f"{ARTICLES / seconds[-1]:.0f}", note)
-        own = sum(after[2:4]) - sum(before[2:4])
-        row("The command's own share of that", f"{ARTICLES / own:.0f}", "by its CPU time")
+            seconds.append(taken)
+            note = f"{seconds[0] / taken:.2f} times one" if count > 1 else ""
+            row(name, f"{ARTICLES / taken:.0f}", note)
+        _, start_up = on_dask(write(out.with_name("few.jsonl"), ["Rain."] * 200), address, out)
+        row("The command alone", f"{ARTICLES / (own - start_up):.0f}", "by CPU time, less start-up")
+
+
+def on_dask(corpus, address, out):
+    """Seconds on the clock, and seconds of the command's own CPU time."""
+    before = sum(os.times()[2:4])
+    run = timed([*SUMMARIZE, corpus, "--scheduler", address, "-o", out], 2)
+    return run.seconds, sum(os.times()[2:4]) - before
 
 
 def main(folder):
