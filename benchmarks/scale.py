@@ -22,7 +22,7 @@ from distributed import Client
 from harness import GISTGRAPH, header, options, processor, row, timed
 
 SIZES = (10_000, 100_000)
-SHORT = 300  # Characters of each article in the memory runs, to keep them quick.
+SHORT = 120  # Characters of each article in the memory runs, to keep them quick.
 ARTICLES = 6_000
 SUMMARIZE = [*GISTGRAPH, "summarize"]
 LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]

@@ -85,6 +85,7 @@ def test_bad_inputs_are_reported_and_the_rest_are_done(cli, tmp_path, story):
         (["-o", "story.txt"], "also an input"),
         ([".", "-o", "out.txt"], "inside the input"),
         (["-o", "absent/out.txt"], "no folder"),
+        (["-o", "."], "is a folder"),
         (["--keep", "url", "--format", "text"], "--format json"),
     ],
 )

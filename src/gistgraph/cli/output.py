@@ -1,6 +1,7 @@
 """Where results and messages go."""
 
 import errno
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -44,14 +45,15 @@ def is_stream(path: Path) -> bool:
 
 def check_destination(path: Path, inputs: Iterable[str]) -> None:
     """Refuse to write in or over an input, under whatever name."""
-    if path.is_dir():
-        raise OptionError(f"cannot write {path}: it is a folder; name a file")
-    if not path.resolve().parent.is_dir():
-        raise OptionError(f"cannot write {path}: there is no folder {path.resolve().parent}")
+    real = Path(os.path.realpath(path))  # `resolve` raises on a loop.
+    if real.is_dir() or real.is_symlink():
+        raise OptionError(f"cannot write {path}: it is a folder or a loop of links; name a file")
+    if not real.parent.is_dir():
+        raise OptionError(f"cannot write {path}: there is no folder {real.parent}")
     for name in inputs:
         source = Path("/dev/stdin" if name == "-" else name)
         with suppress(OSError):  # The reader will report an input that is out of reach.
-            if source.is_dir() and path.resolve().is_relative_to(source.resolve()):
+            if source.is_dir() and real.is_relative_to(source.resolve()):
                 raise OptionError(f"{path} is inside the input {source}; write it somewhere else")
             if path.is_file() and path.samefile(source):
                 raise OptionError(f"{path} is also an input ({name}); write to another file")

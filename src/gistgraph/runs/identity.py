@@ -1,0 +1,40 @@
+"""What must be equal for two processes to give the same result for a shard."""
+
+import hashlib
+import pickle
+import sys
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from gistgraph.runs.shards import Shard, ShardWork
+
+# The packages that stand between a file's bytes and its summary.
+_PACKAGES = (
+    "charset-normalizer lxml markdown-it-py mdit-py-plugins numpy onnxruntime orjson pypdfium2 "
+    "python-docx sentencex trafilatura"
+)
+
+
+def identity(work: ShardWork) -> dict[str, str]:
+    """The version of each thing that does the work, by the name that a message would give it."""
+    model = repr((work.folder.recipe, work.folder.checksums))
+    return {"the model": hashlib.sha256(model.encode()).hexdigest(), **_software()}
+
+
+def shard_key(work: ShardWork, shard: Shard) -> bytes:
+    """A digest of all that decides a shard's result.
+
+    A source holds its record's bytes or its file's stamp, so a changed input changes the key.
+    """
+    return hashlib.sha256(pickle.dumps((repr(work.options), identity(work), shard))).digest()
+
+
+@cache
+def _software() -> dict[str, str]:
+    # The code itself, since a version number stays the same between releases.
+    code = hashlib.sha256()
+    for path in sorted(Path(__file__).parent.parent.rglob("*.py")):
+        code.update(path.read_bytes())
+    packages = {name: version(name) for name in _PACKAGES.split()}
+    return {"gistgraph": code.hexdigest(), "Python": str(sys.version_info[:2]), **packages}
