@@ -30,7 +30,7 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def run(monkeypatch):
-    """Run in this process, with Ctrl-C after `stop` shards. Also gives the number of shards done."""
+    """Run in this process, with Ctrl-C after `stop` shards. Adds the number of shards done."""
     real = ShardWork.__call__
 
     def counted(*arguments, stop=None):

@@ -20,7 +20,7 @@ from typing import Any
 import dask.config
 from dask.utils import parse_timedelta
 from distributed import Client, Future, KilledWorker
-from distributed.comm import get_address_host_port
+from distributed.comm.addressing import get_address_host_port
 
 from gistgraph.errors import GistgraphError, InputError, ModelError, OptionError
 from gistgraph.parallel import chunks

@@ -68,7 +68,7 @@ def journal_path(output: Path) -> Path:
 
 @contextmanager
 def claim(output: Path) -> Iterator[Journal]:
-    """Be the only run that writes `output`. Its journal is removed once the block has ended well."""
+    """Be the only run that writes `output`. The journal is removed if the block ends well."""
     path = journal_path(output)
     unfinished = path.exists()
     with _locked(path, output) as file:

@@ -51,7 +51,7 @@ def results(
 def writer(
     file: IO[bytes], options: Options, scratch: Path | None
 ) -> Iterator[Callable[[Shard, Result], None]]:
-    """Yield a function that writes a shard's result. Temporary data goes in the folder `scratch`."""
+    """Yield a function that writes a shard's result. Temporary files go in `scratch`."""
     if options.format == "parquet":
         from gistgraph.runs.table import table_writer
 
