@@ -2,7 +2,7 @@
 
 import gistgraph
 from gistgraph.cli import options
-from gistgraph.cli.output import destination, printable
+from gistgraph.cli.output import destination, printable, report
 
 
 def read(
@@ -11,6 +11,9 @@ def read(
     output: options.Output = None,
 ) -> None:
     """Print the text that a summary's offsets refer to."""
-    text = gistgraph.read(path, text_field=text_field).text
+    document = gistgraph.read(path, text_field=text_field)
+    text = document.text
+    if document.warning:
+        report(f"{path}: {document.warning}")
     with destination(output, [path]) as file:
         file.write((printable(text) + "\n" if file.isatty() else text).encode())

@@ -31,6 +31,9 @@ def summarize(
     ratio: options.Ratio = None,
     threshold: options.Threshold = None,
     query: options.Query = None,
+    abstractive: Annotated[
+        bool, typer.Option("--abstractive", help="Rewrite the chosen sentences, shorter.")
+    ] = False,
     format: Annotated[
         Format | None, typer.Option(help="Text by default, or what the name after -o implies.")
     ] = None,
@@ -70,7 +73,9 @@ def summarize(
         _check_target(target, paths)
     found = sources(paths, text_field=text_field, id_field=id_field, keep=keep)
     first = list(islice(found, 2))
-    asked = Options(model, length, query, tuple(keep), format.value, several=len(first) > 1)
+    asked = Options(
+        model, length, query, tuple(keep), format.value, len(first) > 1, abstractive or None
+    )
     work = ShardWork.load(asked)
     piped = any(map(is_stream, map(Path, paths)))
 

@@ -32,9 +32,10 @@ def shard_key(work: ShardWork, shard: Shard) -> bytes:
 
 @cache
 def _software() -> dict[str, str]:
-    # The code itself, since a version number stays the same between releases.
+    # The code and bundled models themselves, since a version number stays the same between releases.
     code = hashlib.sha256()
-    for path in sorted(Path(__file__).parent.parent.rglob("*.py")):
+    package = Path(__file__).parent.parent
+    for path in sorted([*package.rglob("*.py"), *package.glob("models/*/config.json")]):
         code.update(path.read_bytes())
     packages = {name: version(name) for name in _PACKAGES.split()}
     return {"gistgraph": code.hexdigest(), "Python": str(sys.version_info[:2]), **packages}

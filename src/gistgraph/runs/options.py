@@ -21,6 +21,7 @@ class Options:
     keep: tuple[str, ...]
     format: str
     several: bool  # Text output then heads each summary with its id.
+    abstractive: bool | None = None
 
 
 def kept_name(name: str) -> str:

@@ -10,7 +10,7 @@ from gistgraph.runs.encoding import json_line, printable
 from gistgraph.runs.options import Options, kept_name
 from gistgraph.runtime.folder import ModelFolder
 from gistgraph.text.readers import Record, Source, SourceError
-from gistgraph.text.summarizer import BATCH_CHARACTERS, TASK, Summarizer
+from gistgraph.text.summarizer import ABSTRACT_TASK, BATCH_CHARACTERS, TASK, Summarizer
 from gistgraph.text.summary import Summary
 
 Shard = list[Source]
@@ -39,7 +39,7 @@ class ShardWork:
 
     @classmethod
     def load(cls, options: Options) -> Self:
-        folder = ModelFolder.open(options.model, TASK)
+        folder = ModelFolder.open(options.model, TASK, ABSTRACT_TASK)
         return cls(options, folder, Summarizer.load(folder.path))
 
     def __call__(self, shard: Shard) -> Result:
@@ -54,9 +54,11 @@ class ShardWork:
                 if options.format in _AS_JSON:
                     parts.append(json_line({"id": error.id, "error": str(error)}))
             else:
-                if record.warning:
-                    messages.append(f"{source.id}: {record.warning}")
-                summary = self.summarizer.apply(record.document, options.length, options.query)
+                if record.document.warning:
+                    messages.append(f"{source.id}: {record.document.warning}")
+                summary = self.summarizer.apply(
+                    record.document, options.length, options.query, options.abstractive
+                )
                 parts.append(self._render(source, record, summary))
         return Result(b"".join(parts), messages, failed)
 

@@ -17,12 +17,14 @@ class Document:
             picks one.
         pages: `(offset, page)` wherever a page starts, in order. Pages count from 1.
         times: `(offset, seconds)` wherever a subtitle starts, in order.
+        warning: What was left out, if the file may hold more, as with scanned pages.
     """
 
     text: str
     headings: tuple[tuple[int, int], ...] = ()
     pages: tuple[tuple[int, int], ...] = ()
     times: tuple[tuple[int, float], ...] = ()
+    warning: str = ""
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):

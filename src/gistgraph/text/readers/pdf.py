@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from ctypes import addressof, c_double, c_int, create_string_buffer
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -18,7 +19,6 @@ from gistgraph.text.document import Document
 from gistgraph.text.readers.blocks import assemble, superscript
 from gistgraph.text.readers.layout import Line
 from gistgraph.text.readers.paragraphs import blocks
-from gistgraph.text.readers.records import PartialDocument
 from gistgraph.text.readers.streams import check_length
 
 _MANY_PAGES = 2000
@@ -78,7 +78,7 @@ def parse(data: bytes) -> Document:
         f"no text layer on {len(pictures)} of {len(pages)} pages ({listed}), which were left out; "
         "if they are scans, run OCR on the file first"
     )
-    return PartialDocument(document.text, document.headings, document.pages, warning=warning)
+    return replace(document, warning=warning)
 
 
 def _is_picture(page: Any, characters: int) -> bool:

@@ -17,23 +17,12 @@ class SourceError(InputError):
 
 
 @dataclass(frozen=True, slots=True)
-class PartialDocument(Document):
-    """A document from a file that may hold more. `warning` says what was left out."""
-
-    warning: str = ""
-
-
-@dataclass(frozen=True, slots=True)
 class Record:
     """A document, with its id and the fields that were asked to travel with it."""
 
     id: Any
     document: Document
     kept: dict[str, Any] = field(default_factory=dict)
-
-    @property
-    def warning(self) -> str | None:
-        return self.document.warning if isinstance(self.document, PartialDocument) else None
 
 
 class Fields(NamedTuple):
