@@ -11,6 +11,7 @@ from gistgraph.cli.evaluate import evaluate
 from gistgraph.cli.graph import graph
 from gistgraph.cli.output import report
 from gistgraph.cli.read import read
+from gistgraph.cli.serve import serve
 from gistgraph.cli.suggest import doc, name
 from gistgraph.cli.summarize import summarize
 from gistgraph.cli.train import train
@@ -36,7 +37,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (summarize, read, graph, name, doc, corpus, evaluate, train):
+for command in (summarize, read, graph, name, doc, corpus, evaluate, train, serve):
     app.command()(command)
 
 
