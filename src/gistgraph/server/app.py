@@ -141,7 +141,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         message = error.detail
         if error.status_code in (404, 405):
-            message = f"there is no {request.method} {request.url.path}; see /openapi.json"
+            message = f"there is no {request.method} {request.scope['path']}; see /openapi.json"
         response = refusal(error.status_code, message)
         response.headers.update(error.headers or {})
         return response

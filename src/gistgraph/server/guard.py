@@ -54,6 +54,7 @@ class Guard:
                 async with asyncio.timeout(_SILENCE_SECONDS):
                     message = await receive()
             except TimeoutError:
+                whole = True
                 raise HTTPException(
                     408, f"the body stopped arriving for {_SILENCE_SECONDS:g} s; send it again"
                 ) from None
@@ -63,6 +64,9 @@ class Guard:
             self._check_size(size)  # A chunked body declares no length.
             return message
 
+        async def patient(message: Message) -> None:
+            await (send(message) if whole else _send_early(message, receive, send))
+
         try:
             if self.token is None:
                 _check_local(headers)
@@ -70,9 +74,9 @@ class Guard:
                 _check_token(headers, self.token)
             self._check_size(int(headers.get("content-length", 0)))
         except HTTPException as error:
-            return await refusal(error.status_code, error.detail)(scope, receive, send)
+            return await refusal(error.status_code, error.detail)(scope, receive, patient)
         try:
-            await self.app(scope, counted, send)
+            await self.app(scope, counted, patient)
         finally:
             self.held -= size
 
@@ -81,6 +85,21 @@ class Guard:
             raise too_large("the body is", self.max_bytes)
         if size > _SMALL_BYTES and self.held > _FULL_BODIES * self.max_bytes:
             raise HTTPException(503, "the queue is full of large requests; try again shortly")
+
+
+async def _send_early(message: Message, receive: Receive, send: Send) -> None:
+    """Answer before the body has all arrived, and throw the rest away before ending the answer.
+
+    Many clients read nothing until they have sent everything, and would see only a broken pipe.
+    """
+    if message["type"] != "http.response.body" or message.get("more_body"):
+        return await send(message)
+    await send({**message, "more_body": True})
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_SILENCE_SECONDS):
+            while (await receive()).get("more_body"):
+                pass
+    await send({"type": "http.response.body"})
 
 
 def _check_token(headers: Headers, token: str) -> None:

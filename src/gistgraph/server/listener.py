@@ -24,6 +24,14 @@ class Address(NamedTuple):
     place: tuple[Any, ...]
 
 
+class _Server(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: object) -> None:
+        """Uvicorn's own would fail a clean stop, and log a traceback a request in a forced one."""
+        if self.should_exit and sig == signal.SIGINT:
+            os._exit(130)
+        self.should_exit = True
+
+
 def resolve(host: str, port: int, token: str | None) -> Address:
     """The address to listen on, provided that `token` protects it well enough."""
     if token is not None and not re.fullmatch(f"[!-~]{{{_TOKEN_CHARACTERS},}}", token):
@@ -42,8 +50,16 @@ def resolve(host: str, port: int, token: str | None) -> Address:
 
 def run(app: ASGIApp, lanes: Lanes, address: Address, announce: Callable[[str], None]) -> None:
     """Serve until SIGINT or SIGTERM, and then finish the requests in flight."""
-    config = uvicorn.Config(app, lifespan="off", ws="none", log_level="error", access_log=False)
-    server = uvicorn.Server(config)
+    config = uvicorn.Config(
+        app,
+        lifespan="off",
+        ws="none",
+        log_level="error",
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+    )
+    server = _Server(config)
 
     async def serve(listener: socket.socket) -> None:
         host, port, *_ = listener.getsockname()
@@ -53,11 +69,8 @@ def run(app: ASGIApp, lanes: Lanes, address: Address, announce: Callable[[str], 
             await server.serve([listener])
         finally:
             lanes.stop()
-        if server.force_exit:  # Unwinding would log a traceback for each abandoned request.
-            os._exit(130)
 
-    # Uvicorn raises the signal again once it has stopped, which must not make that a failure.
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in (signal.SIGINT, signal.SIGTERM):  # Uvicorn takes them only once it is serving.
         signal.signal(number, server.handle_exit)
     with _listen(address) as listener:
         asyncio.run(serve(listener))
