@@ -2,7 +2,7 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import httpx
 import psutil
@@ -26,8 +26,12 @@ class Server(httpx.Client):
         return self.post("/v1/summarize", files={"file": (name, data)}, data=fields)
 
     def workers(self):
-        children = psutil.Process(self.process.pid).children()
-        return {child for child in children if "spawn_main" in " ".join(child.cmdline())}
+        found = set()
+        for child in psutil.Process(self.process.pid).children():
+            with suppress(psutil.NoSuchProcess):
+                if "spawn_main" in " ".join(child.cmdline()):
+                    found.add(child)
+        return found
 
 
 @pytest.fixture(scope="session")

@@ -73,9 +73,10 @@ def test_offsets_index_any_text(server, summarizer, text):
 
 def test_clients_at_once_get_their_own_answers(server, article):
     def ask(count):
-        return len(server.summarize(text=article, sentences=count).json()["sentences"])
+        reply = server.summarize(text=article, sentences=count or 1, query="" if count else "?")
+        return len(reply.json().get("sentences", ()))
 
-    counts = list(range(1, 17)) * 3
+    counts = list(range(13)) * 4  # Those for none are refused by a worker, among the others.
     with ThreadPoolExecutor(16) as pool:
         assert list(pool.map(ask, counts)) == counts
 

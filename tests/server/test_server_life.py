@@ -4,6 +4,8 @@ import asyncio
 import os
 import signal
 import socket
+import subprocess
+import sys
 import time
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
@@ -14,6 +16,8 @@ import pytest
 
 from gistgraph.server import guard
 from gistgraph.server.app import create_app
+from gistgraph.server.lanes import Lanes
+from gistgraph.server.worker import WorkerDied
 
 
 @pytest.fixture(scope="module")
@@ -114,6 +118,22 @@ def test_a_request_that_kills_every_worker_fails_alone(narrow, article):
     assert narrow.summarize(text=article).status_code == 200
 
 
+def test_a_fatal_job_spares_those_that_share_its_turn():
+    async def results():
+        lanes = Lanes(7, jobs=1, queue=4)  # A job is called with the models, here a number.
+        try:
+            first = asyncio.create_task(lanes.run(str, 0))
+            await asyncio.sleep(0.001)
+            waiting = (lanes.run(job, 0) for job in (hex, os._exit, bin))
+            return await asyncio.gather(first, *waiting, return_exceptions=True)
+        finally:
+            lanes.stop()
+
+    first, before, fatal, after = asyncio.run(results())
+    assert (first, before, after) == ("7", "0x7", "0b111")
+    assert isinstance(fatal, WorkerDied)
+
+
 def test_bodies_in_memory_are_bounded(narrow, article):
     def status():
         return narrow.post("/v1/summarize", content=b" " * 200_000).status_code
@@ -156,6 +176,22 @@ def test_no_worker_outlives_a_killed_server(serving):
         assert children
         server.process.kill()
         until(lambda: all(map(ended, children)))
+
+
+ABANDON = """
+import asyncio, os, pickle, time
+from gistgraph.server.worker import Worker
+async def main():
+    await (worker := Worker(pickle.dumps(120))).start()
+    await asyncio.wait([asyncio.create_task(worker.run([time.sleep]))], timeout=0.05)
+    os._exit(0)
+asyncio.run(main())
+"""
+
+
+def test_nor_does_a_busy_one():
+    # This returns once every process that holds the pipes has ended.
+    subprocess.run([sys.executable, "-c", ABANDON], capture_output=True, timeout=60, check=True)
 
 
 def test_a_bad_start_is_one_line(cli, narrow, monkeypatch):

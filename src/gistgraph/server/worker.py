@@ -1,4 +1,4 @@
-"""A process that holds the models and does one job at a time, seen from both ends.
+"""A process that holds the models and does the jobs that it is sent, seen from both ends.
 
 `ProcessPoolExecutor` would fail every job in a pool when one process died, and cannot stop a job.
 """
@@ -19,6 +19,7 @@ from gistgraph.errors import GistgraphError
 from gistgraph.server.work import Models
 
 Job = Callable[[Models], bytes]
+Result = bytes | GistgraphError
 _PREFIX = 8  # A message is its length in this many bytes, and then a pickle.
 
 
@@ -50,13 +51,10 @@ class Worker:
             process.join()
             self._writer.transport.abort()
 
-    async def run(self, job: Job) -> bytes:
+    async def run(self, jobs: list[Job]) -> list[Result]:
         if self._process is None:
             await self.start()
-        result = await self._exchange(pickle.dumps(job))
-        if isinstance(result, GistgraphError):
-            raise result
-        return result
+        return await self._exchange(pickle.dumps(jobs))
 
     async def _exchange(self, message: bytes) -> Any:
         try:
@@ -84,21 +82,21 @@ def _work(connection: socket.socket) -> None:
     Thread(target=_follow_server, daemon=True).start()
     stream = connection.makefile("rb")
 
-    def exchange(result: object) -> Any:
-        connection.sendall(_framed(pickle.dumps(result)))
-        return receive()
-
     def receive() -> Any:
         return pickle.loads(stream.read(int.from_bytes(stream.read(_PREFIX))))
 
     with suppress(EOFError, ConnectionError, pickle.UnpicklingError):  # The server has gone.
-        models = receive()
-        result: bytes | GistgraphError = b""
-        while job := exchange(result):
-            try:
-                result = job(models)
-            except GistgraphError as error:
-                result = error
+        models, jobs = receive(), list[Job]()
+        while True:  # The first reply, to no jobs, says that the models are ready.
+            connection.sendall(_framed(pickle.dumps([_result(job, models) for job in jobs])))
+            jobs = receive()
+
+
+def _result(job: Job, models: Models) -> Result:
+    try:
+        return job(models)
+    except GistgraphError as error:
+        return error
 
 
 def _follow_server() -> None:
