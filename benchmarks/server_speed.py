@@ -20,7 +20,7 @@ import gistgraph
 from gistgraph.parallel import cores
 
 CLIENTS = 16
-ARTICLES = 1500
+ARTICLES = 2000
 ROUNDS = 3
 BOOKS, BOOK_CHARACTERS = 4, 1_500_000
 

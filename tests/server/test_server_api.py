@@ -211,9 +211,17 @@ def test_the_limit_holds_for_what_uploads_unpack_to(server):
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", b" " * 3_000_000)
     half = gzip.compress(b" " * 1_100_000)
-    for data in (file.getvalue(), gzip.compress(file.getvalue()), half + half):
+    for data in (file.getvalue(), b"x" + file.getvalue(), gzip.compress(file.getvalue()), half * 2):
         refused(server.upload("small", data), 413, "small unpacked")
     refused(server.post(SUMMARIZE, files=[("files", ("half", half))] * 2), 413, "half unpacked")
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2])
+def test_a_zip_that_understates_its_size_is_not_unpacked(server, method):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", method) as archive:
+        archive.writestr("word/document.xml", b" " * 3_000_000)
+        archive.filelist[0].file_size = 10
+    refused(server.upload("a.docx", file.getvalue()), 422, "the zip data is damaged")
 
 
 def test_without_a_token_other_sites_are_kept_out(server):
