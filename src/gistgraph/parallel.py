@@ -86,20 +86,25 @@ def _start(work: Callable[[Any], Any], jobs: int) -> Executor:
     return ProcessPoolExecutor(jobs, get_context("fork" if can_fork() else None), _adopt, (work,))
 
 
-def _adopt(work: Callable[[Any], Any]) -> None:
-    import signal
+def follow_parent() -> None:
+    """End this worker process as soon as its parent ends, even if that was killed."""
     from multiprocessing import parent_process
 
-    def follow_parent() -> None:
+    def wait() -> None:
         if parent := parent_process():
             parent.join()
             os._exit(1)
 
+    Thread(target=wait, daemon=True).start()
+
+
+def _adopt(work: Callable[[Any], Any]) -> None:
+    import signal
+
     global _work
     _work = work
-    # Ctrl-C is the parent's to handle, and a parent that is killed must leave no worker behind.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=follow_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    follow_parent()
 
 
 def _run(item: Any) -> Any:

@@ -221,7 +221,7 @@ def test_a_zip_that_understates_its_size_is_not_unpacked(server, method):
     with zipfile.ZipFile(file := io.BytesIO(), "w", method) as archive:
         archive.writestr("word/document.xml", b" " * 3_000_000)
         archive.filelist[0].file_size = 10
-    refused(server.upload("a.docx", file.getvalue()), 422, "the zip data is damaged")
+    refused(server.upload("a.docx", file.getvalue()), 422, "a damaged one")
 
 
 def test_without_a_token_other_sites_are_kept_out(server):

@@ -32,7 +32,7 @@ def shard_key(work: ShardWork, shard: Shard) -> bytes:
 
 @cache
 def _software() -> dict[str, str]:
-    # The code and bundled models themselves, since a version number stays the same between releases.
+    # The code and models themselves, since a version number stays the same between releases.
     code = hashlib.sha256()
     package = Path(__file__).parent.parent
     for path in sorted([*package.rglob("*.py"), *package.glob("models/*/config.json")]):

@@ -21,6 +21,7 @@ from gistgraph.server.worker import Job
 Source = TypeVar("Source")
 
 _DOCUMENT_WEIGHT = 1000  # What even an empty document costs.
+_ABSTRACT_WEIGHT = 10  # A character of a text whose summary is rewritten.
 _CODE_WEIGHT = 10  # A character of code.
 _WORD_MARKUP = 4  # Bytes in a Word file for each character's worth of work.
 _ASSETS = {
@@ -79,7 +80,8 @@ def create_app(lanes: Lanes, token: str | None, max_bytes: int) -> FastAPI:
             items = [(body.id, items[0][1])]
         options = {name: getattr(body, name) for name in schema.Options.model_fields}
         job = work.Summarize(items, batch, body.candidates, options)
-        return await answer(request, job, weight + _DOCUMENT_WEIGHT * len(items))
+        weight += _DOCUMENT_WEIGHT * len(items)
+        return await answer(request, job, weight * (_ABSTRACT_WEIGHT if body.abstractive else 1))
 
     @app.post("/v1/names", **schema.described(schema.Names, {JSON: schema.CodeRequest}))
     async def names(request: Request) -> Response:

@@ -27,6 +27,7 @@ class Options(Body):
     query: str | None = Field(
         None, max_length=MAX_QUERY_CHARACTERS, description="A question or topic to bear on."
     )
+    abstractive: bool | None = Field(None, description="Rewrite the chosen sentences, shorter.")
 
 
 class SummaryRequest(Options):

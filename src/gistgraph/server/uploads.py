@@ -31,10 +31,7 @@ class Upload(NamedTuple):
         try:
             if (kind := format_of(self.name)) in CORPORA:
                 raise InputError("a corpus, not one document; send its records as `texts`")
-            data = self._gunzipped()
-            if (kind == "word" or data.startswith(b"PK\x03\x04")) and _understated(data):
-                raise InputError("the zip data is damaged, or not Word's; save it again as .docx")
-            return parse_bytes(data, kind)
+            return parse_bytes(self._gunzipped(), kind)
         except InputError as error:
             raise InputError(f"{self.name}: {error}") from None
 
@@ -45,25 +42,3 @@ class Upload(NamedTuple):
             return gzip.GzipFile(fileobj=io.BytesIO(self.data)).read(most)
         except (OSError, EOFError, zlib.error):
             raise InputError("the gzip data is cut short or damaged; get a fresh copy") from None
-
-
-def _understated(data: bytes) -> bool:
-    """Whether a zip might unpack to more than it declares.
-
-    Asked for a whole part, zipfile unpacks first and only then cuts to the declared size.
-    """
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-    except Exception:  # Damage surfaces as almost any error. The reader will meet this one too.
-        return False
-    with suppress(Exception):
-        for part in archive.infolist():
-            if (
-                part.compress_type > zipfile.ZIP_DEFLATED
-            ):  # These cannot be read a little at a time.
-                return True
-            part.file_size += 1
-            if len(archive.open(part).read(part.file_size)) == part.file_size:
-                return True
-        return False
-    return True

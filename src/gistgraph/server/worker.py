@@ -5,17 +5,16 @@
 
 import asyncio
 import multiprocessing
-import os
 import pickle
 import signal
 import socket
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.process import BaseProcess
-from threading import Thread
 from typing import Any
 
 from gistgraph.errors import GistgraphError
+from gistgraph.parallel import follow_parent
 from gistgraph.server.work import Models
 
 Job = Callable[[Models], bytes]
@@ -79,7 +78,7 @@ def _work(connection: socket.socket) -> None:
     # A terminal or a supervisor signals the whole group, and the work in flight must be finished.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
-    Thread(target=_follow_server, daemon=True).start()
+    follow_parent()
     stream = connection.makefile("rb")
 
     def receive() -> Any:
@@ -97,9 +96,3 @@ def _result(job: Job, models: Models) -> Result:
         return job(models)
     except GistgraphError as error:
         return error
-
-
-def _follow_server() -> None:
-    if server := multiprocessing.parent_process():
-        server.join()
-        os._exit(1)

@@ -70,6 +70,7 @@ function follow(section, ask, show) {
 async function askSummary() {
   const options = { candidates: true, query: $("#query").value };
   if ($("#length").valueAsNumber) options.sentences = $("#length").valueAsNumber;
+  if ($("#abstractive").checked) options.abstractive = true;
   const text = $("#text").value;
   if (!file) return text.trim() && post("v1/summarize", { text, ...options });
   const form = new FormData();

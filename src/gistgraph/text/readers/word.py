@@ -41,8 +41,7 @@ _RUNS = etree.XPath(
 
 def parse(data: bytes) -> Document:
     try:
-        # zipfile never unpacks more than the sizes that the archive declares.
-        check_size(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()))
+        _check_sizes(zipfile.ZipFile(io.BytesIO(data)))
         document = docx.Document(io.BytesIO(data))
         check_length(int(document.element.xpath("string-length(normalize-space())")))
         return assemble(_blocks(document))
@@ -50,6 +49,17 @@ def parse(data: bytes) -> Document:
         raise
     except Exception as error:  # Damage surfaces as almost any error, and as late as a run's font.
         raise InputError("not a Word document, or a damaged one; save it again as .docx") from error
+
+
+def _check_sizes(archive: zipfile.ZipFile) -> None:
+    """Asked for a whole part, zipfile unpacks first and only then cuts to the declared size."""
+    check_size(sum(part.file_size for part in archive.infolist()))
+    for part in archive.infolist():
+        part.file_size += 1
+        # Other methods than Word's own cannot be read a little at a time.
+        unusual = part.compress_type > zipfile.ZIP_DEFLATED
+        if unusual or len(archive.open(part).read(part.file_size)) == part.file_size:
+            raise zipfile.BadZipFile(f"{part.filename} is larger than declared")
 
 
 def _blocks(document: Any) -> Iterator[Block]:
