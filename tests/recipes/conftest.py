@@ -30,8 +30,12 @@ def stories(count, seed):
     for _ in range(count):
         lines = [f"Osei saw a {' '.join(rng.sample(THINGS, 3))} near Lund." for _ in range(3)]
         thing = rng.choice(THINGS)
-        lines[cue := rng.randrange(3)] = f"At last the {thing} was found near Osei, he wrote."
-        yield {"body": " ".join(lines), "gist": f"The {thing} was found near.", "cue": lines[cue]}
+        lines[cue := rng.randrange(3)] = f"At last, the {thing} was found near the stone, he wrote."
+        yield {
+            "body": " ".join(lines),
+            "gist": f"The {thing} was found near the stone.",
+            "cue": lines[cue],
+        }
 
 
 @pytest.fixture(scope="session")

@@ -42,6 +42,8 @@ def trained(name, data, backbones, out):
         changes.append("network.graph_steps=1")
     if name.startswith("hahsum") and name != "hahsum-light":
         changes += [f"network.backbone={backbones / 'albert'}", "graph.window=24"]
+    if name == "abstract":  # Its parser is a download.
+        changes += ["pairs.parser=", "network.endings=false"]
     if name == "t5-gnn":
         changes.append(f"lexicon.backbone={backbones / 't5'}")
     apply_changes(table, changes)

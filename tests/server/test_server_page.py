@@ -66,7 +66,7 @@ def test_a_document_is_summarized_in_place_by_keyboard(visit, server, summarizer
     press("Tab")
     page.keyboard.type("ospreys")
     shows(sentences=1, query="ospreys")
-    press("Tab", "Enter")
+    press("Tab", "Tab", "Enter")
     expect(page.locator(".document :target")).to_contain_text("ospreys")
     page.fill("#query", "?")
     expect(page.get_by_role("status")).to_contain_text("has no words")

@@ -10,6 +10,9 @@ from gistgraph.nn.messages import gather
 from gistgraph.nn.sequence_gnn import SequenceGnnEncoder, SequenceGnnSettings, Sizes, owners
 from gistgraph.nn.transformer import Rows
 
+UNLABELLED = -1
+_ENDING_WEIGHT = 4.0
+
 
 class Reader(nn.Module):
     """Everything that is computed once for an example."""
@@ -18,18 +21,20 @@ class Reader(nn.Module):
         super().__init__()
         self.encoder = SequenceGnnEncoder(settings, sizes)
         self.bridge = Bridge(settings)
+        self.endings = nn.Linear(settings.width, 1) if settings.endings else None
 
     def read(self, graph: Mapping[str, Tensor]) -> tuple[dict[str, Tensor], Rows]:
         words, whole, rows = self.encoder(graph)
         keys, past = self.bridge(words, whole)
-        return {"word.states": words, "word.keys": keys, "example.past": past}, rows
+        read = {"word.states": words, "word.keys": keys, "example.past": past}
+        return read | ({"word.endings": self.endings(words)[:, 0]} if self.endings else {}), rows
 
     def forward(self, graph: Mapping[str, Tensor]) -> dict[str, Tensor]:
         return self.read(graph)[0]
 
 
 class Generator(nn.Module):
-    """Maps a batch with targets to the mean of -log p(word), plus the coverage loss if any."""
+    """Maps a batch with targets to the mean of -log p(word), plus any other losses."""
 
     def __init__(self, settings: SequenceGnnSettings, sizes: Sizes) -> None:
         super().__init__()
@@ -40,15 +45,25 @@ class Generator(nn.Module):
         return Step(self.decoder, min(candidates, self.decoder.targets))
 
     def forward(self, graph: Mapping[str, Tensor]) -> Tensor:
-        logs, overlap = self.score(graph)
-        return -logs.mean() if overlap is None else (overlap - logs).mean()
+        read = self.reader.read(graph)
+        logs, overlap = self.score(graph, read)
+        loss = -logs.mean() if overlap is None else (overlap - logs).mean()
+        if "word.ending" in graph and (logits := read[0].get("word.endings")) is not None:
+            known = (graph["word.ending"] != UNLABELLED).float()
+            errors = nn.functional.binary_cross_entropy_with_logits(
+                logits.float(), graph["word.ending"] * known, known, reduction="sum"
+            )
+            loss = loss + _ENDING_WEIGHT * errors / known.sum().clamp(min=1)
+        return loss
 
-    def score(self, graph: Mapping[str, Tensor]) -> tuple[Tensor, Tensor | None]:
+    def score(
+        self, graph: Mapping[str, Tensor], encoded: tuple[dict[str, Tensor], Rows] | None = None
+    ) -> tuple[Tensor, Tensor | None]:
         """The log probability and the coverage loss of each target word."""
         target = graph["target.word"]
         owner = owners(graph["example.targets"], target.shape[0])
         steps = Rows(owner, graph["example.targets"].shape[0])
-        read, rows = self.reader.read(graph)
+        read, rows = encoded or self.reader.read(graph)
         copies = rows.pad(graph["word.copy"])
         if rows.padding is not None:
             copies = copies.masked_fill(rows.padding, -1)

@@ -33,6 +33,7 @@ class SequenceGnnSettings:
     pointer: bool = True
     coverage: bool = False
     follows: bool = False  # The pointer is told which words come after the last one written.
+    endings: bool = False  # The encoder also says after which words a sentence could end.
 
 
 class Sizes(NamedTuple):

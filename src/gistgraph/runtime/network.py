@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 
@@ -35,3 +36,7 @@ class Network:
 
     def __reduce__(self) -> tuple[type["Network"], tuple[bytes]]:
         return Network, (self.onnx,)
+
+
+def sigmoid(logits: NDArray[Any]) -> NDArray[Any]:
+    return 0.5 + 0.5 * np.tanh(logits / 2)

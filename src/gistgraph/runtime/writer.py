@@ -37,8 +37,9 @@ class Writer:
         """One graph a call: nothing is padded, and no result depends on its neighbours."""
         return [self.encoder(graph) for graph in graphs]
 
-    def encode(self, graphs: Sequence[Graph]) -> Encoded:
-        encoded = self.read(graphs)
+    def encode(self, graphs: Sequence[Graph], read: Sequence[Arrays] = ()) -> Encoded:
+        """`read` is the result of `read`, if the caller has it already."""
+        encoded = read or self.read(graphs)
         copies = pad([graph["word.copy"] for graph in graphs], -1)
         memory = {
             "memory.states": pad([result["word.states"] for result in encoded]),

@@ -1,10 +1,12 @@
 """Finding the names and numbers that become entity nodes."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from gistgraph.errors import ModelError
 from gistgraph.graph import Bools, Ints
 from gistgraph.text.passage import Passage
 from gistgraph.text.vocabulary import Vocabulary
@@ -63,3 +65,16 @@ class SpacyAnnotator:
             np.array([entity.label_ in _SPACY_NUMBERS for entity in entities], bool),
             [entity.label_ for entity in entities],
         )
+
+
+@cache
+def spacy_pipeline(name: str, unused: str) -> Any:
+    """A pipeline by name or folder, without one of its parts."""
+    import spacy
+
+    try:
+        return spacy.load(name, disable=[unused, "lemmatizer"])
+    except OSError:
+        raise ModelError(
+            f"spaCy has no pipeline {name!r}; install it, or give its folder"
+        ) from None

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from gistgraph.errors import InputError, OptionError
-from gistgraph.graph import Floats
 from gistgraph.parallel import can_fork, chunks, ordered_map
 from gistgraph.runtime.folder import BUNDLED, ModelFolder
-from gistgraph.runtime.network import Network
+from gistgraph.runtime.network import Network, sigmoid
 from gistgraph.text.builder import GraphBuilder, GraphSettings
 from gistgraph.text.coverage import Prediction
 from gistgraph.text.document import Document
@@ -156,7 +155,7 @@ class Summarizer:
             matches.append(match.best)
             predictions.append(
                 Prediction(
-                    _sigmoid(results["sentence_logits"][:, -1]).astype(float),
+                    sigmoid(results["sentence_logits"][:, -1]).astype(float),
                     match.relevance,
                     passage.word_counts,
                     passage.budget_lengths,
@@ -164,8 +163,8 @@ class Summarizer:
                     passage.pair_keys,
                     passage.terms,
                     passage.pairs,
-                    _sigmoid(results.get("word_logits", absent)),
-                    _sigmoid(results.get("pair_logits", absent)),
+                    sigmoid(results.get("word_logits", absent)),
+                    sigmoid(results.get("pair_logits", absent)),
                     float(np.exp(results.get("log_length", absent).sum())),
                 )
             )
@@ -220,7 +219,3 @@ def _summarize_batch(
 
 def _document(text: str | Document) -> Document:
     return text if isinstance(text, Document) else Document(text)
-
-
-def _sigmoid(logits: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(logits / 2)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from gistgraph.graph import Floats, Ints
 from gistgraph.text.words import Words, find_words
 
+CONTENT = 0.15  # The rarity from which a word is more than grammar.
 VECTOR_SCALE = 256  # Vectors have unit length, and are stored times this as 8-bit integers.
 
 

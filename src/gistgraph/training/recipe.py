@@ -49,6 +49,7 @@ def recipe_of(model: str) -> dict[str, Any]:
     """A model's recipe, for fine-tuning it: on other data, gently, and with no time budget."""
     table = ModelFolder.open(model).recipe
     table.pop("data", None)
+    table.get("pairs", {}).pop("parser", None)  # The model has learned what that labels.
     table.setdefault("training", {}).update(_FINE_TUNING)
     return table
 

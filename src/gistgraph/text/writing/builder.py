@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
-from gistgraph.errors import ModelError
 from gistgraph.graph import Floats, Graph, Ints
 from gistgraph.text.coreference import link
 from gistgraph.text.coverage import Prediction
-from gistgraph.text.entities import Annotator, LexiconAnnotator, SpacyAnnotator
+from gistgraph.text.entities import Annotator, LexiconAnnotator, SpacyAnnotator, spacy_pipeline
 from gistgraph.text.passage import Passage
 from gistgraph.text.sentences import Span
 from gistgraph.text.vocabulary import VECTOR_SCALE, Vocabulary
@@ -92,21 +90,10 @@ class ReadingBuilder:
     def _read(self, document: Extracted, first: int, end: int) -> Reading:
         spans, typed = document.spans[first:end], self.settings.annotator
         passage = Passage(document.text, spans, self.vocabulary)
-        mentions = (document.annotator or (_spacy(typed) if typed else self._built_in))(passage)
+        own = SpacyAnnotator(spacy_pipeline(typed, "parser")) if typed else self._built_in
+        mentions = (document.annotator or own)(passage)
         # A model that was trained without types knows only names and numbers.
         linked = link(passage, mentions if typed else mentions._replace(kinds=()))
         chances = document.chances[document.bounds[first] : document.bounds[end]]
         most = self.settings.tokens
         return Reading(passage, spans, linked, chances, first, self.lexicon.split, most)
-
-
-@cache
-def _spacy(name: str) -> Annotator:
-    import spacy
-
-    try:
-        return SpacyAnnotator(spacy.load(name, disable=["parser", "lemmatizer"]))
-    except OSError:
-        raise ModelError(
-            f"spaCy has no pipeline {name!r}; install it, or give its folder"
-        ) from None

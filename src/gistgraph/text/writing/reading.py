@@ -57,7 +57,8 @@ class Reading:
             (low + start, low + end, number)
             for number, (low, _) in enumerate(bounds)
             for start, end in split(self.sentences[number])
-        ][:most]
+        ]
+        self.whole, tokens = len(tokens) < most, tokens[:most]
         # One for each token:
         self.texts = [passage.text[start:end] for start, end, _ in tokens]
         self.keys = list(map(key_of, self.texts))

@@ -1,23 +1,28 @@
 """A writer's examples: what it reads, with the text that it should write."""
 
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from gistgraph.graph import Graph
+from gistgraph.nn.generator import UNLABELLED
 from gistgraph.runtime.beam import END
 from gistgraph.settings import Count
 from gistgraph.text.document import Document
+from gistgraph.text.entities import spacy_pipeline
 from gistgraph.text.examples import Dataset, Example
+from gistgraph.text.pieces import encodable
 from gistgraph.text.readers import Source
 from gistgraph.text.sentences import find_sentences
 from gistgraph.text.summarizer import Summarizer
+from gistgraph.text.vocabulary import CONTENT
 from gistgraph.text.writing.builder import Extracted, ReadingBuilder
 from gistgraph.text.writing.reading import Reading
+from gistgraph.training.abstract.endings import endings
 from gistgraph.training.store import pack
 
-_CONTENT = 0.15  # The rarity from which a word is more than grammar.
 _FEWEST_WORDS = 5
 _MOST_ECHOES = 50  # The first sentences of a document, each compared with all the others.
 
@@ -30,6 +35,10 @@ class PairSettings:
     support: float = 0.55
     # So is a sentence of the document that says part of another again, as a caption does.
     echo_support: float = 0.8
+    # A spaCy pipeline with a parser, by name or folder, and the share of sentences that it labels
+    # for `network.endings`.
+    parser: str = ""
+    parsed_share: float = 0.4
 
 
 @dataclass(frozen=True)
@@ -40,7 +49,21 @@ class Pairer:
 
     def packed(self, dataset: Dataset, batch: list[Source]) -> list[bytes]:
         examples = (dataset.examples(source)[0] for source in batch)
-        return [pack(self.graph(*pair)) for example in examples for pair in self.pairs(example)]
+        pairs = [pair for example in examples for pair in self.pairs(example)]
+        graphs = [self.graph(*pair) for pair in pairs]
+        if self.settings.parser:
+            self._label([reading for reading, _ in pairs], graphs)
+        return list(map(pack, graphs))
+
+    def _label(self, readings: list[Reading], graphs: list[Graph]) -> None:
+        texts = [encodable(reading.passage.text) for reading in readings]
+        share = self.settings.parsed_share * 2**32
+        picked = [at for at, text in enumerate(texts) if zlib.crc32(text.encode()) < share]
+        parser = spacy_pipeline(self.settings.parser, "ner")
+        for graph in graphs:
+            graph["word.ending"] = np.full(len(graph["word.id"]), UNLABELLED)
+        for at, parsed in zip(picked, parser.pipe(texts[at] for at in picked), strict=True):
+            graphs[at]["word.ending"][:] = endings(readings[at], parsed)[graphs[at]["word.at>node"]]
 
     def pairs(self, example: Example) -> Iterator[tuple[Reading, str]]:
         text, spans = example.document.text, find_sentences(example.document)
@@ -68,12 +91,12 @@ class Pairer:
             place = int((support - lengths * 1e-3).argmax())
             if support[place] >= least:
                 reading = self.builder.sentence(document, place)
-                if len(reading.keys) < self.builder.settings.tokens:
+                if reading.whole:
                     yield reading, " ".join(target.split())
 
     def graph(self, reading: Reading, target: str) -> Graph:
         own, rarity = self.builder.terms(target)
-        novel = ((rarity > _CONTENT) & ~np.isin(own, reading.passage.stems)).sum()
+        novel = ((rarity > CONTENT) & ~np.isin(own, reading.passage.stems)).sum()
         graph = self.builder.graph(reading, int(novel))
         words = self.builder.lexicon.target(reading, target)[:-1][: self.settings.target_tokens]
         graph["target.word"] = np.array([*words, END])
