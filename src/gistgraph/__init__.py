@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING, Any
 from gistgraph.errors import GistgraphError, InputError, ModelError, OptionError
 
 if TYPE_CHECKING:
+    from gistgraph.code.findings import Finding
     from gistgraph.code.suggester import (
         MethodDoc,
         MethodNames,
         Suggester,
         Suggestion,
+        add_docs,
+        check_names,
         suggest_docs,
         suggest_names,
     )
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Document",
+    "Finding",
     "GistgraphError",
     "InputError",
     "MethodDoc",
@@ -32,6 +36,8 @@ __all__ = [
     "Suggestion",
     "Summarizer",
     "Summary",
+    "add_docs",
+    "check_names",
     "read",
     "read_many",
     "suggest_docs",
@@ -42,6 +48,7 @@ __all__ = [
 # A name's module is imported on first use, so that each command pays only for what it needs.
 _MODULES = {
     "Document": "text.document",
+    "Finding": "code.findings",
     "MethodDoc": "code.suggester",
     "MethodNames": "code.suggester",
     "Sentence": "text.summary",
@@ -49,6 +56,8 @@ _MODULES = {
     "Suggestion": "code.suggester",
     "Summarizer": "text.summarizer",
     "Summary": "text.summary",
+    "add_docs": "code.suggester",
+    "check_names": "code.suggester",
     "read": "text.readers",
     "read_many": "text.readers",
     "suggest_docs": "code.suggester",

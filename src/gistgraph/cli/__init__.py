@@ -6,12 +6,14 @@ from typing import Annotated
 
 import typer
 
+from gistgraph.cli.check import check
 from gistgraph.cli.corpus import corpus
+from gistgraph.cli.doc import doc
 from gistgraph.cli.evaluate import evaluate
 from gistgraph.cli.graph import graph
+from gistgraph.cli.name import name
 from gistgraph.cli.output import report
 from gistgraph.cli.read import read
-from gistgraph.cli.suggest import doc, name
 from gistgraph.cli.summarize import summarize
 from gistgraph.cli.train import train
 from gistgraph.errors import GistgraphError
@@ -36,7 +38,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (summarize, read, graph, name, doc, corpus, evaluate, train):
+for command in (summarize, read, graph, name, check, doc, corpus, evaluate, train):
     app.command()(command)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from gistgraph.code.model import Candidate
 from gistgraph.code.structure import Task
+from gistgraph.graph import Bools, Floats
 
 _PRIOR = 1.0  # How firmly a fit to few examples stays near the model's own probabilities.
 
@@ -20,18 +21,27 @@ class Calibration:
     bias: float = 0.0
 
     def __call__(self, evidence: float) -> float:
-        return 0.5 + 0.5 * math.tanh((self.slope * evidence + self.bias) / 2)
+        return sigmoid(self.slope * evidence + self.bias)
 
     @classmethod
     def fit(cls, evidence: Sequence[float], right: Sequence[bool]) -> "Calibration":
-        """Logistic regression, by steps whose bound on the curvature keeps them from diverging."""
         inputs = np.stack([evidence, np.ones(len(evidence))], 1)
-        weights = start = np.array([1.0, 0.0])
-        bound = np.linalg.inv(inputs.T @ inputs / 4 + _PRIOR * np.eye(2))
-        for _ in range(500):
-            errors = 0.5 + 0.5 * np.tanh(inputs @ weights / 2) - np.array(right)
-            weights = weights - bound @ (inputs.T @ errors + _PRIOR * (weights - start))
-        return cls(max(float(weights[0]), 0.01), float(weights[1]))
+        slope, bias = logistic(inputs, np.array(right), np.array([1.0, 0.0]), _PRIOR)
+        return cls(max(float(slope), 0.01), float(bias))
+
+
+def sigmoid(logit: float) -> float:
+    return 0.5 + 0.5 * math.tanh(logit / 2)
+
+
+def logistic(inputs: Floats, right: Bools, start: Floats, prior: float) -> Floats:
+    """Logistic regression, by steps whose bound on the curvature keeps them from diverging."""
+    weights = start
+    bound = np.linalg.inv(inputs.T @ inputs / 4 + prior * np.eye(len(start)))
+    for _ in range(500):
+        errors = 0.5 + 0.5 * np.tanh(inputs @ weights / 2) - right
+        weights = weights - bound @ (inputs.T @ errors + prior * (weights - start))
+    return weights
 
 
 def evidence_of(candidate: Candidate, task: Task) -> float:

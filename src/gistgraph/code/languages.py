@@ -12,6 +12,21 @@ if TYPE_CHECKING:
     import tree_sitter
 
 
+@dataclass(frozen=True)
+class Customs:
+    """Patterns that tell a method's role. Its head is what stands before its name."""
+
+    body: str  # What ends the signature.
+    imposed: str  # Names that the language or its standard library chooses.
+    override: str  # In the head of an override.
+    final: str  # At the start of a method that cannot be an override unless its head says so.
+    test: str  # In the head of a test, or of its set-up.
+    handler: str  # In the head of a method that a framework calls.
+    plain: str  # Supertypes from outside a project that impose no name, or only those above.
+    typed: bool = True  # Whether the head gives the type of the result.
+    partial: bool = False  # Whether one part of a class may list supertypes for another.
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     """`query` captures each `@method` and its `@name`, each `@class` with its `@owner` (its own
@@ -25,14 +40,19 @@ class Language:
     convention: Literal["camel", "pascal", "snake"]
     reserved: frozenset[str]
     markup: tuple[tuple[str, str], ...]  # Substitutions that leave a doc comment's summary.
-    doc_marker: str | None = None  # What starts a doc comment above a method.
+    customs: Customs
+    doc_form: str  # A doc comment around its sentence.
+    escapes: tuple[tuple[str, str], ...]  # Replacements that keep a sentence mere text in there.
+    docstrings: bool = False  # Whether a doc comment stands in the body, not above the method.
+    imperative: bool = False  # Whether it says "Return" rather than "Returns".
     decorated: str | None = None  # The node that joins a method to its decorators.
     empty_body: str = ""
     frame: tuple[str, str] = ("", "")  # What a lone method needs around it in order to parse.
     affixes: bool = False  # Whether `_name` and `__name__` mean something.
 
 
-_STARS = r"(?m)\A/\*+|\*+/\Z|^[ \t]*\*+(?!/)"
+_STARS = r"(?m)\A/\*+|\*+/\Z|^[ \t]*(?:\*+(?!/)|///)"
+_XML = (("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("*/", "*&#47;"))
 
 JAVA = Language(
     name="java",
@@ -68,7 +88,21 @@ JAVA = Language(
         (r"\{@(?:code|literal|value)\s+([^}]*)\}", r"\1"),
         (r"</?\w[^>]*>", ""),
     ),
-    doc_marker="/**",
+    customs=Customs(
+        body=r"\{",
+        imposed="main|premain|agentmain|toString|equals|hashCode|clone|finalize|close|run|call"
+        "|compare|compareTo|iterator|(read|write)Object|readResolve|writeReplace",
+        override=r"@(java\.lang\.)?Override\b",
+        final=r"[^(]*\b(private|static)\b",
+        test=r"@[\w.]*(Test|TestFactory|Theory|Benchmark|(Before|After)(Each|All|Class|Method)?)\b",
+        handler=r"@[\w.]*(Mapping|GET|POST|PUT|PATCH|DELETE|Path|Operation|Bean|Provides|Listener"
+        r"|Handler|Subscribe|Scheduled|PostConstruct|PreDestroy|Command|FXML|Tool|On[A-Z]\w+)\b",
+        plain="Object|Serializable|Cloneable|(Auto)?Closeable|Runnable|Callable|Comparable"
+        "|Comparator|Iterable",
+    ),
+    doc_form="/** {} */",
+    # The compiler reads \u002a as a star even in a comment.
+    escapes=(*_XML, ("@", "&#64;"), ("\\", "&#92;")),
     frame=("class C {", "}"),
 )
 
@@ -92,12 +126,29 @@ CSHARP = Language(
     convention="pascal",
     reserved=frozenset(),  # Every keyword is in lower case.
     markup=(
-        (_STARS + r"|^[ \t]*///", ""),
+        (_STARS, ""),
         (r"(?s)\A(?:.*?<summary>\s*(?:<para>)?(.*?)</(?:summary|para)>)?.*", r"\1"),
         (r"""<\w+\s+\w+\s*=\s*["'](?:\w:)?(?:[\w.]*\.)?(\w+)[^>]*/>""", r"\1"),
         (r"</?\w[^>]*>", ""),
     ),
-    doc_marker="///",
+    customs=Customs(
+        body=r"\{|=>",
+        imposed="Main|Dispose(Async)?|Equals|GetHashCode|Compare(To)?|Clone|Get(Async)?Enumerator"
+        "|Deconstruct|GetAwaiter|GetObjectData|Invoke(Async)?|Configure(Services)?|Awake"
+        "|(Fixed|Late)Update",
+        override=r"\b(override|partial)\b|\.\s*\Z",
+        final=r"(?![^(]*\bpublic\b)|[^(]*\bstatic\b",
+        test=r"[\[,]\s*[\w.]*(Test(Case(Source)?|Method|Initialize|Cleanup)?|Fact|Theory|SetUp"
+        r"|TearDown|Benchmark)\s*[\](,]",
+        handler=r"[\[,]\s*(Http[A-Z]\w+|Route|Function(Name)?|\w*Command|\w*Tool|KernelFunction"
+        r"|WebMethod|JSInvokable|On[A-Z]\w+)\s*[\](,]",
+        # A class's methods are overridden only with the keyword.
+        plain=r"(?!I[A-Z])\w+|I(Async)?(Disposable|Enumerable)|IEquatable|ICompar(able|er)"
+        "|ICloneable|IEqualityComparer",
+        partial=True,
+    ),
+    doc_form="/// <summary>\n/// {}\n/// </summary>",
+    escapes=_XML,
     frame=("class C {", "}"),
 )
 
@@ -125,6 +176,22 @@ PYTHON = Language(
         (r"(?::\w+)+:`~?(?:[\w.]*\.)?([^`<]*)[^`]*`", r"\1"),
         (r"\b[LCI]\{(?:[\w.]*\.)?([^}]*)\}", r"\1"),
     ),
+    customs=Customs(
+        body=":",
+        imposed=r"__\w+__|_(repr_\w+|missing)_|main",
+        override=r"@([\w.]+\.(setter|deleter)|(\w+\.)*overrides?)\b",
+        final=r"(?!@staticmethod)(?![^(]*\(\s*(self|cls)\b)",
+        test=r"@(pytest\.|fixture\b)",
+        # Any decorator may register a function, or publish its docstring, but for these.
+        handler=r"(?m)^@(?!(\w+\.)*((static|class|abstract)method|\w*property|\w*cache|wraps|final"
+        r"|\w*contextmanager)\b)",
+        plain=r"object|ABC|Generic|Protocol|NamedTuple|(Int|Str)?Enum|\w*(Exception|Error)",
+        typed=False,
+    ),
+    doc_form='"""{}"""',
+    escapes=(("\\", "\\\\"), ('"', '\\"')),
+    docstrings=True,
+    imperative=True,
     decorated="decorated_definition",
     empty_body="pass",
     affixes=True,

@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from typing import NamedTuple
 
 from tree_sitter import Node, Parser, Query, QueryCursor
 
 from gistgraph.code.comments import summary_of
-from gistgraph.code.languages import Language, grammar_of
+from gistgraph.code.languages import Language, grammar_of, language_named
 from gistgraph.errors import InputError
 
 MAX_BYTES = 2_000_000
@@ -17,6 +17,8 @@ MAX_DEPTH = 1_000
 # What stands in `Method.code` for the method's own name, and for a nested method's.
 OWN_NAME, OTHER_NAME = "__NAME__", "__OTHER__"
 _MOST_FIELDS = 12
+_DIRECTIVES = re.compile(rb"\s*(?:#.*\n\s*)*")  # C# allows them after a doc comment.
+_LINE_DOC = re.compile("///(?!/)")
 _TYPE_NAME = re.compile(r"(?:\w+\s*[.:]+\s*)*(\w*)")
 
 
@@ -34,10 +36,31 @@ class Method:
     fields: str = ""
 
 
+class Outline(NamedTuple):
+    """What a class passes on to its subclasses."""
+
+    name: str
+    supertypes: list[str]
+    members: list[str]
+
+
+class Site(NamedTuple):
+    """A method's nodes in the syntax tree."""
+
+    whole: Node  # With its decorators.
+    name: Node
+    body: Node
+
+
 @dataclass(frozen=True)
 class Parsed:
+    language: Language
+    data: bytes  # The text that was parsed, in UTF-8 and with "\n" line ends.
     methods: list[Method]  # Those free of syntax errors, in the order of the file.
-    error_line: int | None = None  # The first syntax error.
+    error_line: int | None  # The first syntax error.
+    outlines: list[Outline]
+    root: Node = field(compare=False)
+    sites: list[Site] = field(compare=False)  # One for each method.
 
     def require_methods(self) -> None:
         """Refuse a file whose syntax errors left nothing to work on."""
@@ -53,10 +76,26 @@ class _Class:
     def joined(self, capture: str) -> str:
         return " ".join(list(dict.fromkeys(self.names.get(capture, ())))[:_MOST_FIELDS])
 
+    def outline(self) -> Outline:
+        members = {*self.names.get("name", ()), *self.names.get("field", ())}
+        return Outline(self.joined("owner"), self.names.get("supertype", []), sorted(members))
+
 
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(f"has {size:,} bytes, and the limit is {MAX_BYTES:,}; split or skip it")
+
+
+def parse_text(source: str, language: str) -> Parsed:
+    """`parse`, for what a caller of the public functions gives."""
+    if not isinstance(source, str):
+        raise InputError(f"source is {type(source).__name__}; give the code as a str")
+    try:
+        parsed = parse(source, language_named(language))
+        parsed.require_methods()
+    except InputError as error:
+        raise InputError(f"the source {error}") from None
+    return parsed
 
 
 def parse(source: str, language: Language) -> Parsed:
@@ -69,15 +108,17 @@ def parse(source: str, language: Language) -> Parsed:
     found = QueryCursor(_query(language)).captures(root)
     methods = sorted(found.get("method", ()), key=lambda node: node.start_byte)
     cuts = _Cuts(data, found, language)
-    results = []
-    for node, owner in zip(methods, _owners(methods, found), strict=True):
-        name = node.child_by_field_name("name")
-        if name is None or node.has_error:
+    owners, classes = _classes(methods, found)
+    results, sites = [], []
+    for node, owner in zip(methods, owners, strict=True):
+        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+        if name is None or body is None or node.has_error:
             continue
         whole = node
         if language.decorated and node.parent and node.parent.type == language.decorated:
             whole = node.parent
-        comment = cuts.doc_comment(whole, node, name)
+        sites.append(Site(whole, name, body))
+        comment = cuts.doc_comment(whole, name, body)
         results.append(
             Method(
                 language.name,
@@ -88,7 +129,8 @@ def parse(source: str, language: Language) -> Parsed:
                 *map(owner.joined, ("owner", "supertype", "field")),
             )
         )
-    return Parsed(results, _error_line(root))
+    outlines = [each.outline() for each in classes if "owner" in each.names]
+    return Parsed(language, data, results, _error_line(root), outlines, root, sites)
 
 
 class _Cuts:
@@ -125,42 +167,44 @@ class _Cuts:
             code = code.replace(b"\n" + indent, b"\n")
         return "\n".join(filter(None, map(str.rstrip, code.decode(errors="replace").split("\n"))))
 
-    def doc_comment(self, whole: Node, method: Node, name: Node) -> str | None:
-        if (marker := self.language.doc_marker) is None:
-            body = method.child_by_field_name("body")
-            docstring = body and self.docstrings.get(body.start_byte)
+    def doc_comment(self, whole: Node, name: Node, body: Node) -> str | None:
+        if self.language.docstrings:
+            docstring = self.docstrings.get(body.start_byte)
             return _text(docstring) if docstring else None
         # The run of comments above the method, and any among its annotations.
         last = bisect_right(self.comments, (name.start_byte,))
         first = bisect_left(self.comments, (whole.start_byte,))
         edge = whole.start_byte
-        while first and not self.data[self.comments[first - 1][1] : edge].strip():
+        while first and _DIRECTIVES.fullmatch(self.data, self.comments[first - 1][1], edge):
             first -= 1
             edge = self.comments[first][0]
         texts = [self.data[low:high].decode() for low, high in self.comments[first:last]]
         if blocks := [text for text in texts if text.startswith("/**") and text != "/**/"]:
             return blocks[-1]
-        return "\n".join(text for text in texts if text.startswith(marker)) or None
+        return "\n".join(filter(_LINE_DOC.match, texts)) or None
 
 
-def _owners(methods: list[Node], found: dict[str, list[Node]]) -> Iterator[_Class]:
-    """The innermost class around each method, from one sweep over the captures."""
-    captures = ("class", "owner", "supertype", "field")
+def _classes(
+    methods: list[Node], found: dict[str, list[Node]]
+) -> tuple[list[_Class], list[_Class]]:
+    """The innermost class around each method, and all classes, from one sweep over the captures."""
+    captures = ("class", "owner", "supertype", "field", "name")
     events = [(node.start_byte, kind, node) for kind in captures for node in found.get(kind, ())]
     events += [(node.start_byte, "method", node) for node in methods]
     nowhere = _Class(0)
     stack: list[_Class] = []
-    owners = []
+    owners, classes = [], []
     for start, kind, node in sorted(events, key=lambda event: event[:2]):
         while stack and stack[-1].end <= start:
             stack.pop()
         if kind == "class":
             stack.append(_Class(node.end_byte))
+            classes.append(stack[-1])
         elif kind == "method":
             owners.append(stack[-1] if stack else nowhere)
         elif stack and (match := _TYPE_NAME.match(_text(node))) and match[1]:
             stack[-1].names.setdefault(kind, []).append(match[1])
-    return iter(owners)
+    return owners, classes
 
 
 def _check_depth(root: Node) -> None:

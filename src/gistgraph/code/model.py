@@ -8,14 +8,14 @@ import numpy as np
 from gistgraph.code.structure import WHOLE, GraphSettings, Structure, Task
 from gistgraph.code.subtokens import MOST_DOC_WORDS, MOST_NAME_WORDS, PRIVATE, SPECIAL
 from gistgraph.code.vocabulary import Vocabulary
-from gistgraph.graph import Bools, Ints
+from gistgraph.graph import Bools, Floats, Ints
 from gistgraph.runtime.beam import END, UNKNOWN, Search
 from gistgraph.runtime.folder import ModelFolder
-from gistgraph.runtime.writer import Writer, alike
+from gistgraph.runtime.writer import Encoded, Writer, alike
 from gistgraph.settings import from_table
 
 TASK = "code"
-VOCABULARY, CALIBRATION = "vocabulary.json", "calibration.json"
+VOCABULARY, CALIBRATION, JUDGE = "vocabulary.json", "calibration.json", "judge.json"
 SEARCHES: Mapping[Task, Search] = {
     "name": Search(beams=4, steps=MOST_NAME_WORDS + 1, margin=2.5),
     "doc": Search(beams=4, steps=MOST_DOC_WORDS + 1, margin=1.0, reward=0.5),
@@ -26,6 +26,11 @@ _LONGEST_ACRONYM = 4
 class Candidate(NamedTuple):
     words: list[str]  # Each in its usual case or, if it was copied, as the code has it.
     log_probability: float
+
+
+class Weighed(NamedTuple):
+    targets: Ints  # Each word's number: its rank among the targets, a copy past them, or UNKNOWN.
+    log_probabilities: Floats  # Of each word, and of the end.
 
 
 class CodeModel:
@@ -47,22 +52,42 @@ class CodeModel:
 
     def generate(self, structures: Sequence[Structure], task: Task) -> list[list[Candidate]]:
         """Each structure's candidates, the best first."""
+        rule = self._not_in_a_name if task == "name" else self._not_in_a_doc
         results: list[list[Candidate]] = [[] for _ in structures]
-        for indices in alike([len(structure.words) for structure in structures]):
-            batch = self._search([structures[index] for index in indices], task)
-            for index, candidates in zip(indices, batch, strict=True):
-                results[index] = candidates
+        for indices, encoded in self._encoded(structures):
+            found = self.writer.search(encoded, SEARCHES[task], rule)
+            for index, hypotheses in zip(indices, found, strict=True):
+                results[index] = [
+                    Candidate([self._text(word, structures[index]) for word in words], chance)
+                    for words, chance in hypotheses
+                ]
         return results
 
-    def _search(self, structures: list[Structure], task: Task) -> Iterator[list[Candidate]]:
-        encoded = self.writer.encode([self.vocabulary.graph(each) for each in structures])
-        rule = self._not_in_a_name if task == "name" else self._not_in_a_doc
-        found = self.writer.search(encoded, SEARCHES[task], rule)
-        for structure, hypotheses in zip(structures, found, strict=True):
-            yield [
-                Candidate([self._text(word, structure) for word in words], log_probability)
-                for words, log_probability in hypotheses
-            ]
+    def weigh(
+        self, structures: Sequence[Structure], names: Sequence[Sequence[list[str]]]
+    ) -> list[list[Weighed]]:
+        """How likely each of a structure's `names` is. A structure is encoded only once."""
+        results: list[list[Weighed]] = [[] for _ in structures]
+        for indices, encoded in self._encoded(structures):
+            for turn in range(max(len(names[index]) for index in indices)):
+                rows = [row for row, index in enumerate(indices) if turn < len(names[index])]
+                targets = [
+                    self.vocabulary.graph(structures[indices[row]], names[indices[row]][turn])[
+                        "target.word"
+                    ]
+                    for row in rows
+                ]
+                part = Encoded(*({k: v[rows] for k, v in arrays.items()} for arrays in encoded))
+                for row, target, logs in zip(
+                    rows, targets, self.writer.score(part, targets), strict=True
+                ):
+                    results[indices[row]].append(Weighed(target[:-1], logs))
+        return results
+
+    def _encoded(self, structures: Sequence[Structure]) -> Iterator[tuple[list[int], Encoded]]:
+        for indices in alike([len(structure.words) for structure in structures]):
+            graphs = [self.vocabulary.graph(structures[index]) for index in indices]
+            yield indices, self.writer.encode(graphs)
 
     def _text(self, word: int, structure: Structure) -> str:
         targets = self.vocabulary.targets

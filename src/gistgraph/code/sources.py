@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from pathspec import GitIgnoreSpec
 
@@ -43,26 +44,61 @@ class SourceFile:
         except OSError:
             return 0
 
-    def parse(self) -> Parsed:
-        """Read and parse the file. Any failure is an `InputError`."""
+    def read(self) -> bytes:
+        """The file's bytes. Any failure is an `InputError`."""
         if self.problem:
             raise InputError(self.problem)
         try:
             check_size(self.path.stat().st_size)
-            if (language := BY_SUFFIX.get(self.path.suffix.lower())) is None:
+            if self.path.suffix.lower() not in BY_SUFFIX:
                 raise InputError(f"is not source code; give a {', '.join(BY_SUFFIX)} file")
-            # Any bytes are Latin-1, so comments in a legacy encoding never cost a file.
-            text = decode(self.path.read_bytes(), legacy="latin_1")
+            return self.path.read_bytes()
         except OSError as error:
             raise InputError(f"cannot be read ({error.strerror}); check the path") from None
+
+    def parse(self, data: bytes | None = None) -> Parsed:
+        """Parse the file, or `data` if that was read from it. Any failure is an `InputError`."""
+        text = text_of(self.read() if data is None else data)
         if not self.named:
             if _GENERATED.search(text[:_HEADER]):
                 raise Skipped("skipped as generated; name the file to read it")
             if len(text) > _MINIFIED * (text.count("\n") + 2):
                 raise Skipped("skipped as minified; name the file to read it")
-        parsed = parse(text, language)
+        parsed = parse(text, BY_SUFFIX[self.path.suffix.lower()])
         parsed.require_methods()
         return parsed
+
+    def attempt(self) -> "Attempt":
+        """Read and parse the file, with a notice in place of any error."""
+        data = b""
+        try:
+            parsed = self.parse(data := self.read())
+        except InputError as error:
+            return Attempt(data, None, [Notice(str(error), failed=not isinstance(error, Skipped))])
+        broken = Notice("does not parse; any method there is left out", parsed.error_line)
+        return Attempt(data, parsed, [broken] if parsed.error_line else [])
+
+
+File = TypeVar("File", bound=SourceFile)
+
+
+class Notice(NamedTuple):
+    """Something to tell the user about a file."""
+
+    text: str
+    line: int | None = None
+    failed: bool = False
+
+
+class Attempt(NamedTuple):
+    data: bytes
+    parsed: Parsed | None
+    notices: list[Notice]
+
+
+def text_of(data: bytes) -> str:
+    """Any bytes are Latin-1, so comments in a legacy encoding never cost a file."""
+    return decode(data, legacy="latin_1")
 
 
 def source_files(paths: Iterable[str | os.PathLike[str]]) -> Iterator[SourceFile]:
@@ -79,8 +115,17 @@ def source_files(paths: Iterable[str | os.PathLike[str]]) -> Iterator[SourceFile
 
 
 def source_batches(paths: Iterable[str | os.PathLike[str]]) -> Iterator[list[SourceFile]]:
-    """`source_files`, in lists that hold a few hundred methods."""
-    return chunks(source_files(paths), lambda source: source.size + 1000, _BATCH_BYTES)
+    return batched(source_files(paths))
+
+
+def batched(sources: Iterable[File]) -> Iterator[list[File]]:
+    """Files in lists that hold a few hundred methods."""
+    return chunks(sources, lambda source: source.size + 1000, _BATCH_BYTES)
+
+
+def repository_of(real: Path) -> Path | None:
+    """The top of the Git working tree that holds a resolved path."""
+    return next((p for p in (real, *real.parents) if os.path.exists(p / ".git")), None)  # noqa: PTH110
 
 
 def _walk(folder: Path, real: Path, rules: _Rules) -> Iterator[SourceFile]:

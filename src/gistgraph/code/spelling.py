@@ -5,10 +5,16 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from gistgraph.code.languages import Language
+from gistgraph.code.lexicon import VERBS
 from gistgraph.code.subtokens import GLUE, PRIVATE, SPECIAL, subtokens
 
 _AFFIXES = {PRIVATE: "_{}", SPECIAL: "__{}__"}
 _ARTICLE = re.compile(r"(?<![\w/-])a(?= (?!(?:and|or|is|in|as|on|one)\b|[Ee]u)[AEIOaeio])")
+_BEFORE_CONSONANT = re.compile(r"(?<= )an(?= (?i:[b-df-gj-np-tv-z])[a-z]*[aeiouy])")
+_BEFORE_PLURAL = re.compile(
+    r"(?<= )an?(?= (?:(?!(?:of|for|to|in|from|with|by) )\w+ ){0,2}\w\w+[^\Wsuia]s$)"
+)
+_LEADING_VERBS = re.compile(r"\A(\w+)(?: (and|or) (\w+))?")
 # A sentence that ends on one of these was cut short.
 _DANGLING = frozenset(
     {"a", "an", "and", "are", "as", "but", "if", "is", "of", "or", "than", "that", "the", "whether"}
@@ -60,5 +66,14 @@ def spell_sentence(words: Sequence[str], identifiers: Iterable[str]) -> str | No
     # An identifier keeps its spelling even at the start, so it is left for another candidate.
     if len(runs[0]) > 1 and tokens[0] != runs[0][0] and not text[0].isupper():
         return None
-    text = _ARTICLE.sub("an", text)
+    text = _ARTICLE.sub("an", _BEFORE_PLURAL.sub("the", _BEFORE_CONSONANT.sub("a", text)))
     return f"{text[0].upper()}{text[1:]}." if text[0].isalpha() else None
+
+
+def imperative(sentence: str) -> str:
+    """`Opens and reads it` becomes `Open and read it`."""
+    start = _LEADING_VERBS.match(sentence)
+    if not start or start[1].lower() not in VERBS:
+        return sentence
+    words = [VERBS.get(word.lower(), word) for word in start.groups() if word]
+    return " ".join(words).capitalize() + sentence[start.end() :]

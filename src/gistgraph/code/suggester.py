@@ -10,16 +10,24 @@ import numpy as np
 import orjson
 
 from gistgraph.code.calibration import Calibration, evidence_of
-from gistgraph.code.languages import LANGUAGES, language_named
-from gistgraph.code.methods import Method, parse
-from gistgraph.code.model import CALIBRATION, TASK, Candidate, CodeModel
-from gistgraph.code.spelling import spell_name, spell_sentence
+from gistgraph.code.documenting import chosen_docs, edit_for
+from gistgraph.code.edits import inserted
+from gistgraph.code.findings import Finding, suspects
+from gistgraph.code.hierarchy import Hierarchy
+from gistgraph.code.judge import WEIGHTS, Judge
+from gistgraph.code.languages import LANGUAGES
+from gistgraph.code.methods import Method, parse_text
+from gistgraph.code.model import CALIBRATION, JUDGE, TASK, Candidate, CodeModel
+from gistgraph.code.project import CHECK_SCORE, DOC_SCORE, check_score
+from gistgraph.code.soundness import Soundness
+from gistgraph.code.spelling import imperative, spell_name, spell_sentence
 from gistgraph.code.structure import structure_of
 from gistgraph.code.subtokens import subtokens
-from gistgraph.errors import InputError
 from gistgraph.runtime.folder import ModelFolder
 
 DEFAULT_MODEL = "code"
+_CONFIDENCE = 0.25  # The power of the model's own confidence in a doc comment's score.
+_AS_GOOD = 0.8
 _SUGGESTIONS = 5
 _METHODS_AT_ONCE = 512
 
@@ -42,7 +50,7 @@ class MethodDoc:
     name: str
     line: int
     doc: str
-    score: float  # The probability of sharing half its words with what an author would write.
+    score: float  # From 0 to 1: how far the sentence can be trusted to be true to the code.
 
 
 @dataclass(frozen=True)
@@ -51,21 +59,50 @@ class Suggester:
 
     model: CodeModel
     calibrations: Mapping[str, Calibration]  # by task
+    judge_weights: Mapping[str, float] | None = None  # Those of `Judge`, if they were fitted.
 
     @classmethod
     def load(cls, model: str | Path = DEFAULT_MODEL) -> Self:
         """Load a bundled model by name, a folder, or a Hugging Face repository."""
         folder = ModelFolder.open(model, TASK)
         tables = orjson.loads(folder.read(CALIBRATION))
-        return cls(CodeModel.open(folder), {k: Calibration(**v) for k, v in tables.items()})
+        calibrations = {task: Calibration(**table) for task, table in tables.items()}
+        weights = orjson.loads(folder.read(JUDGE)) if JUDGE in folder.checksums else None
+        return cls(CodeModel.open(folder), calibrations, weights)
+
+    @property
+    def judge(self) -> Judge:
+        return Judge(self.model, self.judge_weights or WEIGHTS)
 
     def suggest_names(self, source: str, language: str) -> list[MethodNames]:
         """Names for each method in `source` that has a body and no syntax error."""
-        return self.name(_methods(source, language))
+        return self.name(parse_text(source, language).methods)
 
     def suggest_docs(self, source: str, language: str) -> list[MethodDoc]:
         """A sentence for each such method that has no doc comment."""
-        return self.document([m for m in _methods(source, language) if m.doc is None])
+        return self.document([m for m in parse_text(source, language).methods if m.doc is None])
+
+    def check_names(
+        self, source: str, language: str, min_score: float = CHECK_SCORE
+    ) -> list[Finding]:
+        """The methods in `source` whose name contradicts their body."""
+        parsed = parse_text(source, language)
+        hierarchy = Hierarchy.of(parsed)
+        (found,) = suspects(self.judge, [parsed], check_score(min_score))
+        return [each.finding for each in found if not hierarchy.inherits(each.lineage)]
+
+    def add_docs(
+        self, source: str, language: str, min_score: float = DOC_SCORE, every: bool = False
+    ) -> str:
+        """`source` with doc comments; with `every`, for tests, overrides and handlers too.
+
+        It comes back as it is if the edit cannot be proven to add only comments.
+        """
+        parsed = parse_text(source, language)
+        hierarchy = None if every else Hierarchy.of(parsed)
+        (docs,) = chosen_docs(self, [parsed], check_score(min_score), hierarchy)
+        data = source.encode(errors="surrogatepass")
+        return inserted(data, edit_for(data, parsed, docs).additions).decode(errors="surrogatepass")
 
     def name(self, methods: Sequence[Method]) -> list[MethodNames]:
         results: list[MethodNames] = []
@@ -105,10 +142,16 @@ class Suggester:
     def _doc(
         self, method: Method, identifiers: list[str], candidates: list[Candidate]
     ) -> MethodDoc:
+        soundness, scores = Soundness(method), dict[str, float]()
         for candidate in candidates:
             if sentence := spell_sentence(candidate.words, identifiers):
-                score = self.calibrations["doc"](evidence_of(candidate, "doc"))
-                return MethodDoc(method.name, method.line, sentence, score)
+                likeness = self.calibrations["doc"](evidence_of(candidate, "doc"))
+                scores.setdefault(sentence, soundness(sentence) * likeness**_CONFIDENCE)
+        if scores:
+            # The model's own order holds among sentences that are about as good.
+            best = next(s for s in scores if scores[s] >= _AS_GOOD * max(scores.values()))
+            sentence = imperative(best) if LANGUAGES[method.language].imperative else best
+            return MethodDoc(method.name, method.line, sentence, scores[best])
         words = " ".join(subtokens(method.name)) or method.name
         return MethodDoc(method.name, method.line, f"{words.capitalize()}.", 0.0)
 
@@ -123,17 +166,16 @@ def suggest_docs(source: str, language: str) -> list[MethodDoc]:
     return _default().suggest_docs(source, language)
 
 
+def check_names(source: str, language: str, min_score: float = CHECK_SCORE) -> list[Finding]:
+    """The methods in the source whose name contradicts their body, by the bundled model."""
+    return _default().check_names(source, language, min_score)
+
+
+def add_docs(source: str, language: str, min_score: float = DOC_SCORE, every: bool = False) -> str:
+    """The source with doc comments from the bundled model, as `gistgraph doc` would add them."""
+    return _default().add_docs(source, language, min_score, every)
+
+
 @cache
 def _default() -> Suggester:
     return Suggester.load()
-
-
-def _methods(source: str, language: str) -> list[Method]:
-    if not isinstance(source, str):
-        raise InputError(f"source is {type(source).__name__}; give the code as a str")
-    try:
-        parsed = parse(source, language_named(language))
-        parsed.require_methods()
-    except InputError as error:
-        raise InputError(f"the source {error}") from None
-    return parsed.methods

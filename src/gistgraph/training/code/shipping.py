@@ -11,7 +11,7 @@ import numpy as np
 
 from gistgraph.code.calibration import Calibration, evidence_of
 from gistgraph.code.methods import OWN_NAME, Method
-from gistgraph.code.model import CALIBRATION, VOCABULARY, CodeModel
+from gistgraph.code.model import CALIBRATION, JUDGE, VOCABULARY, CodeModel
 from gistgraph.code.structure import GraphSettings, Task, structure_of
 from gistgraph.code.vocabulary import Vocabulary
 from gistgraph.evaluation.overlap import f1
@@ -20,6 +20,7 @@ from gistgraph.nn.generator import Generator
 from gistgraph.runtime.folder import write_model
 from gistgraph.training.checkpoint import Position
 from gistgraph.training.code.data import Example, ExampleReader, Split
+from gistgraph.training.code.judging import fit_judge
 from gistgraph.training.writer import shipped
 
 log = logging.getLogger(__name__)
@@ -61,6 +62,7 @@ def ship(
         VOCABULARY: vocabulary.to_bytes(),
         CALIBRATION: json.dumps(calibrations, indent=2).encode() + b"\n",
     }
+    files[JUDGE] = json.dumps(fit_judge(model, val), indent=2).encode() + b"\n"
     write_model(out, recipe, files)
     (out / "README.md").write_text(
         "# A gistgraph model for method names and doc comments\n\n"

@@ -1,0 +1,77 @@
+"""`gistgraph check`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gistgraph.cli import options
+from gistgraph.cli.output import report
+from gistgraph.cli.suggest_files import Paths, ProjectModel, SkipGenerated, Written, results_file
+from gistgraph.errors import OptionError
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    SARIF = "sarif"
+    GITHUB = "github"
+
+
+def check(
+    paths: Paths,
+    format: Format = Format.TEXT,
+    since: Annotated[
+        str | None, typer.Option(metavar="GIT_REF", help="Only methods changed since this commit.")
+    ] = None,
+    min_score: Annotated[
+        float | None, typer.Option(help="The least score of a finding, from 0 to 1.")
+    ] = None,
+    baseline: Annotated[
+        Path | None, typer.Option(help="Accepted findings, if not gistgraph-baseline.json.")
+    ] = None,
+    write_baseline: Annotated[
+        bool, typer.Option("--write-baseline", help="Accept the present findings.")
+    ] = False,
+    cache: Annotated[bool, typer.Option(help="Reuse the results for unchanged files.")] = True,
+    skip_generated: SkipGenerated = False,
+    model: ProjectModel = None,
+    jobs: options.Jobs = None,
+    output: options.Output = None,
+) -> None:
+    """Report methods whose name contradicts their body."""
+    from gistgraph.cli.check_formats import LINES, sarif
+    from gistgraph.code.baseline import Baseline
+    from gistgraph.code.checking import check_files
+    from gistgraph.code.project import Project, check_score
+    from gistgraph.training.job import default_cache
+
+    project = Project.around(paths)
+    settings = project.settings.check
+    least = check_score(settings.min_score if min_score is None else min_score)
+    if write_baseline and since is not None:
+        raise OptionError("--write-baseline needs every method of a file; drop --since")
+    if baseline and not write_baseline and not baseline.exists():
+        raise OptionError(f"there is no baseline {baseline}; make it with --write-baseline")
+    accepted = Baseline.read(baseline or project.root / settings.baseline)
+
+    with results_file(output, paths) as out:
+        files = project.files(skip_generated, tests=False)
+        folder = default_cache() if cache else None
+        results = [*check_files(project, files, model or project.model, least, since, folder, jobs)]
+        if write_baseline:
+            whole = [each for each in results if not any(n.failed for n in each.notices)]
+            accepted.update({each.file.real: each.findings for each in whole})
+            count = sum(len(each.findings) for each in whole)
+            report(f"{accepted.path}: accepted {count} finding{'s' * (count != 1)}")
+        failed = False
+        for file, findings, notices in results:
+            findings[:] = [
+                f for f in findings if not (write_baseline or accepted.accepts(file.real, f))
+            ]
+            lines = [LINES[format](file, finding) for finding in findings if format in LINES]
+            failed |= Written(file.path, b"".join(lines), notices).tell(out, format == Format.JSON)
+        if format == Format.SARIF:
+            out.write(sarif(results))
+    raise typer.Exit(2 if failed else int(any(each.findings for each in results)))
