@@ -30,7 +30,9 @@ def chosen_docs(
     suggester: "Suggester", files: Sequence[Parsed], min_score: float, hierarchy: Hierarchy | None
 ) -> list[Docs]:
     """For each file. Without a `hierarchy`, methods of every role are documented."""
-    wanted = [(n, index) for n, parsed in enumerate(files) for index in _wanted(parsed, hierarchy)]
+    wanted = [
+        (n, index) for n, parsed in enumerate(files) for index in wanted_methods(parsed, hierarchy)
+    ]
     docs = suggester.document([files[n].methods[index] for n, index in wanted])
     results: list[Docs] = [{} for _ in files]
     for (n, index), doc in zip(wanted, docs, strict=True):
@@ -39,7 +41,7 @@ def chosen_docs(
     return results
 
 
-def _wanted(parsed: Parsed, hierarchy: Hierarchy | None) -> list[int]:
+def wanted_methods(parsed: Parsed, hierarchy: Hierarchy | None) -> list[int]:
     methods = parsed.methods
     undocumented = [index for index, method in enumerate(methods) if method.doc is None]
     if hierarchy is None:

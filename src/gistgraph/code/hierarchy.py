@@ -50,7 +50,8 @@ class Hierarchy:
             outlines = self._named(method.language, name)
             # `class Handler(logging.Handler)` is not its own supertype.
             hidden = all(name in outline.supertypes for outline in outlines)
-            if hidden and method.presumed and not re.fullmatch(customs.plain, name):
+            unknown = method.presumed and not re.fullmatch(customs.plain, name)
+            if hidden and (unknown or re.fullmatch(customs.inherited, method.name)):
                 return True
             if any(method.name in outline.members for outline in outlines):
                 return True

@@ -20,7 +20,7 @@ from gistgraph.code.model import Candidate, CodeModel, Weighed
 from gistgraph.code.shape import shape_of
 from gistgraph.code.spelling import spell_name
 from gistgraph.code.structure import structure_of
-from gistgraph.code.subtokens import name_words, split, subtokens
+from gistgraph.code.subtokens import SPECIAL, name_words, split, subtokens
 from gistgraph.runtime.beam import UNKNOWN
 
 # The log odds that a name belongs to another method, for each of `Judge.signals`. Training fits
@@ -33,13 +33,16 @@ WEIGHTS = {
     "foreign": 1.7,
     "one_word": -0.95,
     "documented": 0.6,
-    "bias": -1.3,
+    **dict.fromkeys(LANGUAGES, -1.3),
 }
-_OPPOSITE_NATS = 2.5  # How much likelier the opposite name must be.
+# How much likelier the opposite name must be, if the code speaks for it and if it is silent.
+_BORNE_OUT_NATS, _OPPOSITE_NATS = 1.5, 5.0
+_SHORT_LINES = 6  # In a longer method, one word proves little.
 _FULL_NAME_NATS = 1.0  # What a suggestion earns for a verb, and for a second word.
 _PROMISE_NATS = 1.5  # How unlikely the model must find a verb whose promise is broken.
 # What a name's first word rules out as the method's result.
 _PROMISES = {"get": ("nothing",), **dict.fromkeys(("is", "has", "can"), ("nothing", "value"))}
+_OPPOSITE = "says the opposite of its body"
 _BROKEN = {"nothing": "returns nothing", "value": "does not return true or false"}
 
 Case = tuple[Method, FileWords]
@@ -54,7 +57,7 @@ class Verdict(NamedTuple):
 class _Doubt(NamedTuple):
     logit: float
     reason: str
-    opposite: list[str] | None = None
+    suggestion: str | None = None
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ class Judge:
         doubted = {}
         for index, weighed in enumerate(self.model.weigh(structures, names)):
             doubts = self._doubts(cases[index], names[index], weighed) if weighed else []
-            if doubts := [doubt for doubt in doubts if sigmoid(doubt.logit) >= min_score]:
+            if any(sigmoid(doubt.logit) >= min_score for doubt in doubts):
                 doubted[index] = doubts
         verdicts: list[Verdict | None] = [None] * len(cases)
         found = self.model.generate([structures[index] for index in doubted], "name")
@@ -95,17 +98,19 @@ class Judge:
             "foreign": float(rarity @ ~known),
             "one_word": len(words) == 1,
             "documented": bool(method.doc),
-            "bias": 1,
+            **{language: language == method.language for language in LANGUAGES},
         }
 
     def _doubts(self, case: Case, names: list[list[str]], weighed: list[Weighed]) -> list[_Doubt]:
         """The plainest first."""
         method, words = case[0], names[0]
         chances = [float(each.log_probabilities[:-1].sum()) for each in weighed]
-        doubts = [
-            _Doubt(chance - chances[0] - _OPPOSITE_NATS, "says the opposite of its body", name)
-            for chance, name in sorted(zip(chances[1:], names[1:], strict=True), reverse=True)
-        ]
+        doubts = []
+        for chance, name in sorted(zip(chances[1:], names[1:], strict=True), reverse=True):
+            old, new = next(pair for pair in zip(words, name, strict=True) if len({*pair}) > 1)
+            if chance > chances[0] and (nats := _needed(method, old, new)):
+                logit = chance - chances[0] - nats
+                doubts.append(_Doubt(logit, _OPPOSITE, _swapped(method.name, old, new)))
         if len(words) > 1 and words[0] in _PROMISES:
             gives = shape_of(method).gives
             if gives in _PROMISES[words[0]]:
@@ -127,8 +132,9 @@ def _with_opposites(words: list[str]) -> list[list[str]]:
 
 
 def _verdict(method: Method, doubts: list[_Doubt], candidates: list[Candidate]) -> Verdict | None:
-    """The first doubt that the model's own suggestions bear out."""
+    """The plainest doubt, with a better name. None if the model has none."""
     language, words = LANGUAGES[method.language], name_words(method.name, False)
+    candidates = [c for c in candidates if SPECIAL not in c.words and spell_name(c.words, language)]
     options = [[word.lower() for word in each.words if word.isalnum()] for each in candidates]
     if not options or options[0] == words:
         return None
@@ -138,31 +144,32 @@ def _verdict(method: Method, doubts: list[_Doubt], candidates: list[Candidate]) 
         for each, option in zip(candidates, options, strict=True)
     ]
     ranked = [option for _, option in sorted(zip(merits, options, strict=True), reverse=True)]
-    for logit, reason, opposite in doubts:
-        if opposite:
-            old, new = next(pair for pair in zip(words, opposite, strict=True) if len({*pair}) > 1)
-            agreed = old not in options[0] and any(new in option for option in options[:3])
-            if agreed and _does_rather(method, new, old):
-                return Verdict(_swapped(method.name, old, new), sigmoid(logit), reason)
-            continue
-        # A suggestion must not repeat the name, nor the promise that it breaks.
+    strongest = max(doubts, key=lambda doubt: doubt.logit)
+    _, reason, suggestion = next((doubt for doubt in doubts if doubt.logit >= 0), strongest)
+    if not suggestion:
+        # It must not repeat the name, nor the promise that the name breaks.
         repeated = 1 if reason in _BROKEN.values() else len(words)
         fresh = (option for option in ranked if option[:repeated] != words[:repeated])
-        if name := next(filter(None, (spell_name(option, language) for option in fresh)), None):
-            private = "_" if language.affixes and method.name.startswith("_") else ""
-            return Verdict(private + name, sigmoid(logit), reason)
-    return None
+        if not (name := next(filter(None, (spell_name(each, language) for each in fresh)), None)):
+            return None
+        suggestion = f"_{name}" if language.affixes and method.name.startswith("_") else name
+    return Verdict(suggestion, sigmoid(strongest.logit), reason)
 
 
-def _does_rather(method: Method, new: str, old: str) -> bool:
-    """Whether the code speaks for one word against its opposite. Many a `connect` disconnects."""
-    shape = shape_of(method)
+def _needed(method: Method, old: str, new: str) -> float | None:
+    """The evidence that it takes to prefer a word's opposite; None if the code rules that out."""
+    shape, short = shape_of(method), method.code.count("\n") < _SHORT_LINES
     if new == "get":
-        return shape.gives != "nothing" and not (shape.takes and re.search(r"\s=\s", method.code))
+        if shape.gives == "nothing" or re.search(r"(?m)^\s*[\w.]*[._]\w+ = ", method.code):
+            return None
+        return _BORNE_OUT_NATS if shape.hands_over else _OPPOSITE_NATS
     if new == "set":
-        return shape.takes
-    negated = re.search(rf"(?i)(?:\bnot |!)[\w.]*{new}", method.code)
-    return not negated and stem(old) not in map(stem, subtokens(method.code))
+        return _BORNE_OUT_NATS if short and shape.takes and shape.gives == "nothing" else None
+    # Many a `connect` disconnects first, and `enabled` may well return `not disabled`.
+    roots = set(map(stem, subtokens(method.code)))
+    if stem(old) in roots or re.search(rf"(?i)(?:\bnot |!)[\w.]*{new}", method.code):
+        return None
+    return _BORNE_OUT_NATS if short and stem(new) in roots else _OPPOSITE_NATS
 
 
 def _swapped(name: str, old: str, new: str) -> str:

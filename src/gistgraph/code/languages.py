@@ -17,12 +17,14 @@ class Customs:
     """Patterns that tell a method's role. Its head is what stands before its name."""
 
     body: str  # What ends the signature.
-    imposed: str  # Names that the language or its standard library chooses.
+    universal: str  # Names that every class inherits.
+    entry: str  # Names by which the runtime or a framework finds a method.
     override: str  # In the head of an override.
     final: str  # At the start of a method that cannot be an override unless its head says so.
     test: str  # In the head of a test, or of its set-up.
     handler: str  # In the head of a method that a framework calls.
-    plain: str  # Supertypes from outside a project that impose no name, or only those above.
+    plain: str  # Supertypes from outside a project whose only methods are among the next.
+    inherited: str
     typed: bool = True  # Whether the head gives the type of the result.
     partial: bool = False  # Whether one part of a class may list supertypes for another.
 
@@ -90,8 +92,8 @@ JAVA = Language(
     ),
     customs=Customs(
         body=r"\{",
-        imposed="main|premain|agentmain|toString|equals|hashCode|clone|finalize|close|run|call"
-        "|compare|compareTo|iterator|(read|write)Object|readResolve|writeReplace",
+        universal="toString|equals|hashCode|clone|finalize",
+        entry="main|premain|agentmain|(read|write)Object|readResolve|writeReplace",
         override=r"@(java\.lang\.)?Override\b",
         final=r"[^(]*\b(private|static)\b",
         test=r"@[\w.]*(Test|TestFactory|Theory|Benchmark|(Before|After)(Each|All|Class|Method)?)\b",
@@ -99,6 +101,7 @@ JAVA = Language(
         r"|Handler|Subscribe|Scheduled|PostConstruct|PreDestroy|Command|FXML|Tool|On[A-Z]\w+)\b",
         plain="Object|Serializable|Cloneable|(Auto)?Closeable|Runnable|Callable|Comparable"
         "|Comparator|Iterable",
+        inherited="close|run|call|compare(To)?|iterator",
     ),
     doc_form="/** {} */",
     # The compiler reads \u002a as a star even in a comment.
@@ -133,9 +136,9 @@ CSHARP = Language(
     ),
     customs=Customs(
         body=r"\{|=>",
-        imposed="Main|Dispose(Async)?|Equals|GetHashCode|Compare(To)?|Clone|Get(Async)?Enumerator"
-        "|Deconstruct|GetAwaiter|GetObjectData|Invoke(Async)?|Configure(Services)?|Awake"
-        "|(Fixed|Late)Update",
+        universal="ToString|Equals|GetHashCode",
+        entry="Main|Dispose(Async)?|Get(Async)?Enumerator|Deconstruct|GetAwaiter|GetObjectData"
+        "|Invoke(Async)?|Configure(Services)?|Awake|(Fixed|Late)Update",
         override=r"\b(override|partial)\b|\.\s*\Z",
         final=r"(?![^(]*\bpublic\b)|[^(]*\bstatic\b",
         test=r"[\[,]\s*[\w.]*(Test(Case(Source)?|Method|Initialize|Cleanup)?|Fact|Theory|SetUp"
@@ -145,6 +148,7 @@ CSHARP = Language(
         # A class's methods are overridden only with the keyword.
         plain=r"(?!I[A-Z])\w+|I(Async)?(Disposable|Enumerable)|IEquatable|ICompar(able|er)"
         "|ICloneable|IEqualityComparer",
+        inherited="Dispose(Async)?|Get(Async)?Enumerator|Compare(To)?|Clone",
         partial=True,
     ),
     doc_form="/// <summary>\n/// {}\n/// </summary>",
@@ -178,7 +182,8 @@ PYTHON = Language(
     ),
     customs=Customs(
         body=":",
-        imposed=r"__\w+__|_(repr_\w+|missing)_|main",
+        universal=r"__\w+__",
+        entry=r"main|_[a-z]\w*[a-z]_|pytest_\w+",
         override=r"@([\w.]+\.(setter|deleter)|(\w+\.)*overrides?)\b",
         final=r"(?!@staticmethod)(?![^(]*\(\s*(self|cls)\b)",
         test=r"@(pytest\.|fixture\b)",
@@ -186,6 +191,7 @@ PYTHON = Language(
         handler=r"(?m)^@(?!(\w+\.)*((static|class|abstract)method|\w*property|\w*cache|wraps|final"
         r"|\w*contextmanager)\b)",
         plain=r"object|ABC|Generic|Protocol|NamedTuple|(Int|Str)?Enum|\w*(Exception|Error)",
+        inherited="add_note|with_traceback",
         typed=False,
     ),
     doc_form='"""{}"""',

@@ -17,7 +17,7 @@ MAX_DEPTH = 1_000
 # What stands in `Method.code` for the method's own name, and for a nested method's.
 OWN_NAME, OTHER_NAME = "__NAME__", "__OTHER__"
 _MOST_FIELDS = 12
-_DIRECTIVES = re.compile(rb"\s*(?:#.*\n\s*)*")  # C# allows them after a doc comment.
+_DIRECTIVES = re.compile(rb"(?:\s*+#.*+)*+\s*")  # C# allows them after a doc comment.
 _LINE_DOC = re.compile("///(?!/)")
 _TYPE_NAME = re.compile(r"(?:\w+\s*[.:]+\s*)*(\w*)")
 

@@ -15,7 +15,7 @@ from gistgraph.errors import GistgraphError, OptionError
 from gistgraph.files import decode
 from gistgraph.settings import from_table
 
-CHECK_SCORE, DOC_SCORE = 0.5, 0.5
+CHECK_SCORE, DOC_SCORE = 0.5, 0.6
 # Each file that may hold settings, in order of precedence, with the way to its table.
 _FILES = {"gistgraph.toml": (), "pyproject.toml": ("tool", "gistgraph")}
 

@@ -51,7 +51,7 @@ def role_of(method: Method) -> Role:
         return "test"
     if (
         re.search(customs.override, head)
-        or re.fullmatch(customs.imposed, method.name)
+        or re.fullmatch(customs.universal, method.name)
         or f"super().{method.name}(" in method.code
     ):
         return "override"
@@ -74,6 +74,8 @@ def lineages(methods: Iterable[Method]) -> Iterator[Lineage | None]:
 
 def is_judged(method: Method) -> bool:
     """Whether the author chose the name, and chose it to say what the body does."""
-    if role_of(method) != "own" or _CALLBACK.search(method.name):
+    # A name in capitals mirrors one from elsewhere, such as SQL's or HTTP's.
+    if role_of(method) != "own" or _CALLBACK.search(method.name) or method.name.isupper():
         return False
-    return not shape_of(method).stub
+    entry = re.fullmatch(LANGUAGES[method.language].customs.entry, method.name)
+    return not entry and not shape_of(method).stub

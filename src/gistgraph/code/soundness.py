@@ -11,9 +11,9 @@ from gistgraph.code.methods import Method
 from gistgraph.code.shape import shape_of
 from gistgraph.code.subtokens import subtokens
 
-_FILLER = """a an the this given specified provided current new of all its s is are has have can
+_FILLER = """a an the this given specified provided current new all its s is are has have can
 whether if true or not"""
-_LINKS = "to from for by with in on at as into and that"
+_LINKS = "of to from for by with in on at as into and that"
 _FILLERS, _LINKING = frozenset(_FILLER.split()), frozenset(_LINKS.split())
 _READERS = frozenset({"get", "return", "retrieve"})
 _ASKERS = frozenset({"return", "check", "determine", "indicate", "test", "tell", "get"})
@@ -22,14 +22,15 @@ _SYNONYMS = {"init": "initialize", "new": "create", "make": "create", "build": "
 _CLAUSE = re.compile(
     r"\b(?:if|whether|that|when)\b(?!.+\b(?:is|are|has|have|can|should|contains|exists) \w)"
 )
-_UNFINISHED = re.compile(
-    r"\b(?:to|from|for|by|with|in|on|at|into|given|specified|new|this|all|not)\."
+_GARBLED = re.compile(
+    rf"\b(?:{'|'.join(_LINKING)}|given|specified|new|this|all|not|(?:the|an?) \w+[^e\W]ed)\."
+    rf"|\b(?:the|an?) (?:{'|'.join(_LINKING)}|the|this|our|my|all|maybe|or|if|is)\b"
 )
 
 # What remains of the score after each fault.
 _WRONG = 0.3  # It is not a sentence, or its verb does not fit the method.
-_UNFOUNDED, _FROM_BODY, _FROM_SIGNATURE = 0.4, 0.7, 0.9  # For a word that is not the name's.
-_LEFT_OUT, _LINKED = 0.6, 0.75  # For a word of the name that it lacks; for a relation that it adds.
+_UNFOUNDED, _FROM_BODY, _FROM_SIGNATURE = 0.4, 0.65, 0.85  # For a word that is not the name's.
+_LEFT_OUT, _LINKED = 0.6, 0.8  # For a word of the name that it lacks; for a relation that it adds.
 
 
 class Soundness:
@@ -55,7 +56,7 @@ class Soundness:
             not content,
             len(set(roots)) < len(roots),
             [r for r in roots if r in named] != [r for r in named if r in roots],
-            bool(_CLAUSE.search(sentence) or _UNFINISHED.search(sentence)),
+            bool(_CLAUSE.search(sentence) or _GARBLED.search(sentence)),
             ("not" in words and "or" not in words) != ("not" in name),
         ]
         score = _WRONG ** sum(faults)
@@ -71,6 +72,8 @@ class Soundness:
         if own in _QUESTIONS:
             asks = "whether" in rest or "if" in rest
             return verb in _ASKERS and asks and gives in ("truth", "unknown")
+        if "whether" in rest or ("if" in rest and "if" not in self._name):
+            return False
         if verb in _READERS:
             # A name that is a noun says what comes back only if the method just hands it over.
             plain = own not in VERBS and self._shape.hands_over

@@ -13,6 +13,7 @@ from gistgraph.code.calibration import logistic
 from gistgraph.code.examples import from_line, lines_of
 from gistgraph.code.hierarchy import Hierarchy
 from gistgraph.code.judge import WEIGHTS, Case, Judge
+from gistgraph.code.languages import LANGUAGES
 from gistgraph.code.lexicon import FileWords
 from gistgraph.code.model import CodeModel
 from gistgraph.code.roles import is_judged, is_test_path, lineages
@@ -30,7 +31,7 @@ _CAUGHT, _FLAGGED = 0.62, 0.011
 
 
 def fit_judge(model: CodeModel, val: Split) -> dict[str, float]:
-    """Weights whose bias puts the threshold at a score of one half."""
+    """Weights in which each language's bias puts its threshold at a score of one half."""
     pairs = [] if val.targets else _pairs(val)
     if len(pairs) < _FEWEST:
         return WEIGHTS
@@ -47,13 +48,21 @@ def fit_judge(model: CodeModel, val: Split) -> dict[str, float]:
     inputs = np.concatenate([swapped, *[real] * _REAL_WEIGHT])
     start = np.array([*WEIGHTS.values()])
     weights = logistic(inputs, np.arange(len(inputs)) < len(swapped), start, _PRIOR)
-    cut = max(
-        np.quantile(swapped @ weights, 1 - _CAUGHT), np.quantile(real @ weights, 1 - _FLAGGED)
-    )
-    shares = (100 * np.mean(side @ weights > cut) for side in (real, swapped))
-    log.info("val, check: doubts %.1f%% of real names and %.1f%% of swapped ones", *shares)
     fitted = dict(zip(WEIGHTS, map(float, weights), strict=True))
-    return fitted | {"bias": fitted["bias"] - float(cut)}
+    biases = dict(fitted)
+    languages = np.array([pair[0][0].language for pair in pairs])
+    for language in LANGUAGES:
+        if (own := languages == language).sum() < _FEWEST:
+            own = np.ones_like(own)
+        # Another language's methods stand in under this one's bias.
+        shift = fitted[language] - np.array([*map(biases.get, languages[own])])
+        right, wrong = real[own] @ weights + shift, swapped[own] @ weights + shift
+        cut = max(np.quantile(wrong, 1 - _CAUGHT), np.quantile(right, 1 - _FLAGGED))
+        fitted[language] -= float(cut)
+        if language in languages:
+            shares = 100 * np.mean(right > cut), 100 * np.mean(wrong > cut)
+            log.info("val, check, %s: doubts %.1f%% of names, %.1f%% if swapped", language, *shares)
+    return fitted
 
 
 def _pairs(val: Split) -> list[tuple[Case, Case]]:
