@@ -61,40 +61,45 @@ def keeps_every_line(old, new):
     return all(line in lines for line in old.splitlines(keepends=True))
 
 
+def outcome(originals, code_of, options):
+    """Files copied and edited, comments added, and the files with each kind of fault."""
+    with TemporaryDirectory() as folder:
+        copies = {path: Path(folder, f"{n}{path.suffix}") for n, path in enumerate(originals)}
+        for original, copy in copies.items():
+            shutil.copyfile(original, copy)
+        command = [*GISTGRAPH, *COMMAND, folder, *options]
+        messages = subprocess.run(command, capture_output=True, text=True).stderr
+        assert "Traceback" not in messages, messages
+        once = {path: copy.read_bytes() for path, copy in copies.items()}
+        edited = [path for path in originals if path.read_bytes() != once[path]]
+        codes = [*code_of([*edited, *map(copies.get, edited)])]
+        changed = broken = 0
+        for path, before, after in zip(edited, codes, codes[len(edited) :], strict=False):
+            broken += before is not None and after is None
+            changed += before != after or not keeps_every_line(path.read_bytes(), once[path])
+        subprocess.run(command, capture_output=True)
+        again = sum(copy.read_bytes() != once[path] for path, copy in copies.items())
+    added = sum(int(line.split()[-3]) for line in messages.splitlines() if ": added " in line)
+    return len(copies), len(edited), added, changed, broken, again
+
+
+LANGUAGES = {".java": (4000, java_code), ".cs": (4000, csharp_code), ".py": (2200, python_code)}
+
+
+def drawn(sources, suffix, count):
+    found = sorted(path for root in sources for path in root.rglob(f"*{suffix}") if path.is_file())
+    return random.Random(0).sample(found, min(count, len(found)))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", type=Path, nargs="+", help="checkouts, which are only read")
-    parser.add_argument("--files", type=int, default=3400, help="how many of each language")
     parser.add_argument("--model", default="code")
-    parser.add_argument("--jobs", default="2")
     args = parser.parse_args()
-    outcomes = "Edited", "Comments", "Code or lines changed", "No longer parse", "Edited again"
-    header("Files", "Copied", *outcomes)
-    for suffix, code_of in {".java": java_code, ".cs": csharp_code, ".py": python_code}.items():
-        found = sorted(p for root in args.sources for p in root.rglob(f"*{suffix}") if p.is_file())
-        originals = random.Random(0).sample(found, args.files)
-        with TemporaryDirectory() as folder:
-            copies = [Path(folder, f"{number}{suffix}") for number in range(len(originals))]
-            for original, copy in zip(originals, copies, strict=True):
-                shutil.copyfile(original, copy)
-            command = [*GISTGRAPH, *COMMAND, folder, "--model", args.model, "--jobs", args.jobs]
-            messages = subprocess.run(command, capture_output=True, text=True).stderr
-            assert "Traceback" not in messages, messages
-            once = {copy: copy.read_bytes() for copy in copies}
-            subprocess.run(command, capture_output=True)
-            again = sum(copy.read_bytes() != data for copy, data in once.items())
-            edited = {
-                a: b for a, b in zip(originals, copies, strict=True) if a.read_bytes() != once[b]
-            }
-            changed = broken = 0
-            codes = zip(edited.items(), code_of(edited), code_of(edited.values()), strict=True)
-            for (original, copy), before, after in codes:
-                broken += before is not None and after is None
-                changed += before != after or not keeps_every_line(
-                    original.read_bytes(), once[copy]
-                )
-        added = [line.split()[-3] for line in messages.splitlines() if ": added " in line]
-        counts = len(copies), len(edited), sum(map(int, added)), changed, broken, again
+    faults = "Code or lines changed", "No longer parse", "Changed by a second run"
+    header("Language", "Files", "Edited", "Comments", *faults)
+    for suffix, (count, code_of) in LANGUAGES.items():
+        counts = outcome(drawn(args.sources, suffix, count), code_of, ["--model", args.model])
         row(suffix, *(f"{count:,}" for count in counts))
 
 

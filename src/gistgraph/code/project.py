@@ -3,9 +3,9 @@
 import os
 import tomllib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from pathspec import GitIgnoreSpec
 
@@ -60,11 +60,18 @@ class ProjectFile(SourceFile):
         return real.relative_to(base).as_posix()
 
 
+class _Found(NamedTuple):
+    place: str  # Its absolute path, which may be a link.
+    file: ProjectFile
+    test: bool
+
+
 @dataclass(frozen=True)
 class Project:
     paths: Sequence[Path]
     root: Path  # What the paths in its settings start from.
     settings: Settings
+    _walked: dict[Path, list[_Found]] = field(default_factory=dict)
 
     @classmethod
     def around(cls, paths: Sequence[str | os.PathLike[str]]) -> Self:
@@ -95,26 +102,36 @@ class Project:
         inside = os.path.join(self.root, "")  # noqa: PTH118
         files: dict[str, ProjectFile] = {}
         for path in self.paths:
-            top = _located(path)
-            # Folders above a project say nothing of it, even if one is called `tests`.
-            base = repository_of(top) or (self.root if top.is_relative_to(self.root) else top)
-            base = base.parent if base == top and not (top / ".git").exists() else base
-            for source in source_files([path]):
-                place = os.sep.join([str(top), *source.path.parts[len(path.parts) :]])  # noqa: PTH118
+            for place, file, test in self._under(path):
                 if place.startswith(inside) and excluded.match_file(place[len(inside) :]):
                     continue
-                test = not tests and is_test_path(place[len(str(base)) :].replace(os.sep, "/"))
-                if test and os.path.isfile(place):  # noqa: PTH113
-                    continue
-                real = os.path.realpath(place) if os.path.islink(place) else place  # noqa: PTH114
-                named = source.named and not skip_generated
-                files.setdefault(real, ProjectFile(source.path, named, source.problem, real))
+                if tests or not test:
+                    named = file.named and skip_generated
+                    files.setdefault(file.real, replace(file, named=False) if named else file)
         return list(files.values())
 
-    def surroundings(self, known: frozenset[str] = frozenset()) -> Iterator[SourceFile]:
-        """The source files of the paths' repositories, where supertypes may be, less `known`."""
-        tops = {repository_of(top) or top for top in map(_located, self.paths)}
-        return (source for source in source_files(sorted(tops)) if str(source.path) not in known)
+    def surroundings(self, known: frozenset[str] = frozenset()) -> Iterator[ProjectFile]:
+        """Where supertypes may be: the paths' repositories, less tests and the files `known`."""
+        given = {_located(path): path for path in self.paths}
+        for top in sorted({repository_of(top) or top for top in given}):
+            for _, file, test in self._under(given.get(top, top)):
+                if not test and file.real not in known:
+                    yield file
+
+    def _under(self, path: Path) -> list[_Found]:
+        if path not in self._walked:
+            top = _located(path)
+            # Folders above a project say nothing of it, even if one is called `tests`.
+            base = repository_of(top) or (self.root if self.root in top.parents else top.parent)
+            self._walked[path] = []
+            for source in source_files([path]):
+                place = os.sep.join([str(top), *source.path.parts[len(path.parts) :]])  # noqa: PTH118
+                real = os.path.realpath(place) if os.path.islink(place) else place  # noqa: PTH114
+                test = is_test_path(place[len(str(base)) :].replace(os.sep, "/"))
+                test = test and (not source.named or os.path.isfile(place))  # noqa: PTH113
+                file = ProjectFile(source.path, source.named, source.problem, real)
+                self._walked[path].append(_Found(place, file, test))
+        return self._walked[path]
 
 
 def _located(path: Path) -> Path:
