@@ -1,6 +1,7 @@
 """`check`: what it reports, what it leaves alone, and its place in a repository."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -260,3 +261,24 @@ def test_a_model_from_before_check_says_how_to_bring_it_up_to_date():
     with pytest.raises(ModelError, match="train --init"):
         Suggester.load(STORED / "code-1").check_names(TANK, "python")
     assert isinstance(check_names(TANK, "python")[0], gistgraph.Finding)
+
+
+def test_the_manual_and_the_hooks_are_true(cli, repository, capsys):
+    root = STORED.parent.parent
+    pages = "".join((root / "docs" / n).read_text("utf-8") for n in ("check.md", "doc-comments.md"))
+    blocks = re.findall(r"```(\w+)\n(.*?)```", pages, re.DOTALL)
+    shutil.copytree(root / "examples", "examples")
+    write({"pyproject.toml": dict(blocks)["toml"]})
+    for kind, text in blocks:
+        if kind == "python":
+            exec(text, {})
+            assert capsys.readouterr().out
+        elif kind == "console":
+            command, _, shown = text.removeprefix("$ gistgraph ").partition("\n")
+            printed = cli(*command.split(), status=int("check" in command)).stdout
+            wording = re.compile(r'; consider .*|""".*')  # That is the model's, and may change.
+            assert wording.sub("", printed) == wording.sub("", shown)
+    hooks = (root / ".pre-commit-hooks.yaml").read_text()
+    for status, entry in zip((1, 0), re.findall("entry: gistgraph (.*)", hooks), strict=True):
+        cli(*entry.split(), "examples/basket.py", status=status)
+    assert '"""' in Path("examples/basket.py").read_text()

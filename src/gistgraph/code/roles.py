@@ -17,10 +17,10 @@ _CALLBACK = re.compile(
     r"|\A_*(?!is|has|set|get)[a-z]+(?:Changed|_changed)\Z|\A[^\W_]+_[A-Z][a-z][^_]*\Z"
 )
 _TEST_NAME = re.compile(r"_*[Tt]est(?![a-z])")
-_TEST_CLASS = re.compile(r"\bTest[A-Z]|(?:Tests?|TestCase|TestBase)\b")
+_TEST_CLASS = re.compile(r"\bTest[A-Z]|(?:\wTest|Tests|TestCase)\b|TestBase\b")
 _TEST_PATH = re.compile(
     r"(?:\A|/)(?:(?:[^/]*[._-])?[Tt]ests?|[^/]*Tests|testFixtures|androidTest)/"
-    r"|(?:\A|/)(?:tests?(?:_[^/]*)?|[^/]*_tests?|conftest|Test[A-Z][^/]*|[^/]*Tests?)\.\w+\Z"
+    r"|(?:\A|/)(?:tests|test_[^/]*|[^/]*_tests?|conftest|Test[A-Z][^/]*|[^/]+Tests?)\.\w+\Z"
 )
 
 

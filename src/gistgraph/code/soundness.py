@@ -63,7 +63,8 @@ class Soundness:
         for word in content:
             if stem(word) not in named:
                 in_body = _FROM_BODY if word in self._body else _UNFOUNDED
-                score *= _FROM_SIGNATURE if word in self._signature else in_body
+                plain = word in self._signature or (self._shape.hands_over and word in self._body)
+                score *= _FROM_SIGNATURE if plain else in_body
         score *= _LEFT_OUT ** len(set(named) - {*map(stem, words)})
         return score * _LINKED ** sum(word in _LINKING and word not in name for word in words)
 
