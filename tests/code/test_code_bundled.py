@@ -91,7 +91,7 @@ def test_a_bad_file_is_reported_and_the_rest_go_on(cli, tmp_path):
     reported = [line.split(":")[1].strip() for line in done.stderr.splitlines()]
     assert reported == ["a.py", "b.java", "c.cs", "gone.py"]
 
-    done = cli("doc", "d.py", "--format", "json", cwd=tmp_path)
+    done = cli("doc", "d.py", "--format", "json", "--min-score", 0, cwd=tmp_path)
     assert not done.stderr
     assert list(json.loads(done.stdout)) == ["path", "line", "name", "doc", "score"]
 

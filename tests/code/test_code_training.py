@@ -2,15 +2,18 @@
 
 import json
 import random
+from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
 
 from gistgraph import InputError, OptionError, Suggester
 from gistgraph.cli import app
+from gistgraph.code.judge import WEIGHTS
 from gistgraph.code.structure import EDGES, GraphSettings
 from gistgraph.training.code import task
 from gistgraph.training.code.data import DataSettings, ExampleReader, Split
+from gistgraph.training.code.judging import fit_judge
 
 TINY = [
     *("network.width=32", "network.graph_width=8", "network.graph_steps=1", "network.head_size=8"),
@@ -61,6 +64,18 @@ def test_the_model_learns_to_copy_words_that_it_has_never_seen(root):
         for method in suggester.suggest_docs(source.replace("a()", "getZyzzyva()"), "java")
     ]
     assert docs[0] == "Returns the zyzzyva."
+
+
+def test_check_works_with_a_trained_model_and_is_fitted_to_its_val_split(root):
+    source = "class Box { int getQuux() { return quux; } int setQuux() { return quux; } }"
+    suggester = Suggester.load(root / "model")
+    assert [finding.name for finding in suggester.check_names(source, "java")] == ["setQuux"]
+    assert suggester.judge_weights == WEIGHTS  # Its val split is too small to fit to.
+    fitted = fit_judge(suggester.model, Split.find(root / "data", "train"))
+    assert fitted["java"] != WEIGHTS["java"]
+    source = "class Box { int getQuux() { return quux; } int getPlugh() { return zyzzyva; } }"
+    findings = replace(suggester, judge_weights=fitted).check_names(source, "java", min_score=0.1)
+    assert [finding.suggestion for finding in findings] == ["getZyzzyva"]
 
 
 def test_evaluate_scores_a_corpus_or_source_code(root):

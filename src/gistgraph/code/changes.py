@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from gistgraph.code.findings import digest_of
 from gistgraph.code.sources import SourceFile, repository_of
@@ -35,7 +35,9 @@ class Changes:
                 self._before[new] = old
 
     def touches(self, file: str) -> bool:
-        return self._name(file) not in self._unchanged
+        """A submodule is listed as a whole, so a file's folders count too."""
+        name = PurePosixPath(self._name(file))
+        return self._unchanged.isdisjoint(map(str, (name, *name.parents)))
 
     def old_methods(self, file: str) -> set[str]:
         """The digests of the methods that the file had."""

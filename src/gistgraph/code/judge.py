@@ -29,11 +29,11 @@ WEIGHTS = {
     "lift": -0.35,
     "first_lift": -0.13,
     "unknown": 2.5,
-    "founded": -2.45,
+    "founded": -2.2,
     "foreign": 1.7,
-    "one_word": -0.95,
+    "one_word": -0.8,
     "documented": 0.6,
-    **dict.fromkeys(LANGUAGES, -1.3),
+    **dict.fromkeys(LANGUAGES, -1.7),
 }
 # How much likelier the opposite name must be, if the code speaks for it and if it is silent.
 _BORNE_OUT_NATS, _OPPOSITE_NATS = 1.5, 5.0

@@ -42,7 +42,7 @@ VERBS = {
     for form in (verb, re.sub(r"(?<![aeo])y$", "ie", re.sub(r"(s|x|sh|ch)$", r"\1e", verb)) + "s")
 }
 
-_ENDING = re.compile(r"(?<=\w{3})(?:ation|ion|ing|ies|ied|ed|er|or|es|ly|e|y|(?<!s)s)\Z")
+_ENDING = re.compile(r"(?<=\w{3})(?:(?:ation|ion|ing|er|or)s?|ies|ied|ed|es|ly|e|y|(?<!s)s)\Z")
 _SHORTEST_PART = 3
 
 

@@ -61,8 +61,14 @@ def role_of(method: Method) -> Role:
 def lineages(methods: Iterable[Method]) -> Iterator[Lineage | None]:
     """For each method of one file; None if it cannot be an override that goes unmarked."""
     methods = list(methods)
-    # Whoever marks one override in a class marks them all.
-    careful = {m.owner for m in methods if m.owner and re.search("@[Oo]verride", head_of(m))}
+    # Whoever marks one override in a class marks them all, unless an editor wrote that one.
+    careful = {
+        method.owner
+        for method in methods
+        if method.owner
+        and re.search("@[Oo]verride", head_of(method))
+        and not re.fullmatch(LANGUAGES[method.language].customs.universal, method.name)
+    }
     for method in methods:
         start = _ARGUMENTS.sub("", head_of(method)) + method.code.partition(OWN_NAME)[2][:200]
         if re.match(LANGUAGES[method.language].customs.final, start):

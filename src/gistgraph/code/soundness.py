@@ -13,8 +13,8 @@ from gistgraph.code.subtokens import subtokens
 
 _FILLER = """a an the this given specified provided current new all its s is are has have can
 whether if true or not"""
-_LINKS = "of to from for by with in on at as into and that"
-_FILLERS, _LINKING = frozenset(_FILLER.split()), frozenset(_LINKS.split())
+_LINKS = "of|to|from|for|by|with|in|on|at|as|into|and|that"
+_FILLERS, _LINKING = frozenset(_FILLER.split()), frozenset(_LINKS.split("|"))
 _READERS = frozenset({"get", "return", "retrieve"})
 _ASKERS = frozenset({"return", "check", "determine", "indicate", "test", "tell", "get"})
 _QUESTIONS = frozenset({"is", "has", "can", "should"})
@@ -23,8 +23,8 @@ _CLAUSE = re.compile(
     r"\b(?:if|whether|that|when)\b(?!.+\b(?:is|are|has|have|can|should|contains|exists) \w)"
 )
 _GARBLED = re.compile(
-    rf"\b(?:{'|'.join(_LINKING)}|given|specified|new|this|all|not|(?:the|an?) \w+[^e\W]ed)\."
-    rf"|\b(?:the|an?) (?:{'|'.join(_LINKING)}|the|this|our|my|all|maybe|or|if|is)\b"
+    rf"\b(?:{_LINKS}|given|specified|new|this|all|not|(?:the|an?) \w+[^e\W]ed)\."
+    rf"|\b(?:the|an?) (?:{_LINKS}|the|this|our|my|all|maybe|or|if|is)\b"
 )
 
 # What remains of the score after each fault.
@@ -79,6 +79,6 @@ class Soundness:
             # A name that is a noun says what comes back only if the method just hands it over.
             plain = own not in VERBS and self._shape.hands_over
             return gives != "nothing" and (own in _READERS or plain)
-        if verb == "set" and self._shape.hands_over:
+        if self._shape.hands_over:
             return False
         return verb is not None and verb in (own, _SYNONYMS.get(own))
