@@ -9,6 +9,7 @@ import random
 import shutil
 import subprocess
 import warnings
+from codecs import BOM_UTF8
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -57,6 +58,8 @@ def csharp_code(paths):
 
 
 def keeps_every_line(old, new):
+    if old.startswith(BOM_UTF8) and new.startswith(BOM_UTF8):  # It stays before a new first line.
+        old, new = old.removeprefix(BOM_UTF8), new.removeprefix(BOM_UTF8)
     lines = iter(new.splitlines(keepends=True))
     return all(line in lines for line in old.splitlines(keepends=True))
 

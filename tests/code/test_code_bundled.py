@@ -30,7 +30,7 @@ SOURCES = {
 NAMES = {
     "java": (["getWaterLevel"], ["addValve", "add"]),
     "csharp": (["GetWaterLevel"], ["AddValve", "Add"]),
-    "python": (["get_water_level", "water_level"], ["add_valve", "add"]),
+    "python": (["get_water_level", "water_level"], ["add_valve", "add", "append"]),
 }
 
 

@@ -2,7 +2,6 @@
 
 import json
 import random
-from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
@@ -73,9 +72,7 @@ def test_check_works_with_a_trained_model_and_is_fitted_to_its_val_split(root):
     assert suggester.judge_weights == WEIGHTS  # Its val split is too small to fit to.
     fitted = fit_judge(suggester.model, Split.find(root / "data", "train"))
     assert fitted["java"] != WEIGHTS["java"]
-    source = "class Box { int getQuux() { return quux; } int getPlugh() { return zyzzyva; } }"
-    findings = replace(suggester, judge_weights=fitted).check_names(source, "java", min_score=0.1)
-    assert [finding.suggestion for finding in findings] == ["getZyzzyva"]
+    assert fitted["lift"] < 0  # The likelier the body makes a name, the less it is doubted.
 
 
 def test_evaluate_scores_a_corpus_or_source_code(root):

@@ -26,8 +26,9 @@ log = logging.getLogger(__name__)
 _FEWEST, _MOST = 50, 8000  # methods
 _PRIOR = 5.0  # How firmly a fit to few methods stays near the starting weights.
 _REAL_WEIGHT = 5  # Most names are right, so the fit must be good among the oddest of those.
-# The threshold catches this share of swapped names, unless that flags over this share of real ones.
-_CAUGHT, _FLAGGED = 0.62, 0.011
+# The threshold catches this share of swapped names, if it then flags a share of real ones that is
+# within these bounds.
+_CAUGHT, _FLAGGED = 0.62, np.array([0.011, 0.002])
 
 
 def fit_judge(model: CodeModel, val: Split) -> dict[str, float]:
@@ -57,7 +58,7 @@ def fit_judge(model: CodeModel, val: Split) -> dict[str, float]:
         # Another language's methods stand in under this one's bias.
         shift = fitted[language] - np.array([*map(biases.get, languages[own])])
         right, wrong = real[own] @ weights + shift, swapped[own] @ weights + shift
-        cut = max(np.quantile(wrong, 1 - _CAUGHT), np.quantile(right, 1 - _FLAGGED))
+        cut = np.clip(np.quantile(wrong, 1 - _CAUGHT), *np.quantile(right, 1 - _FLAGGED))
         fitted[language] -= float(cut)
         if language in languages:
             shares = 100 * np.mean(right > cut), 100 * np.mean(wrong > cut)
