@@ -136,7 +136,7 @@ def _verdict(method: Method, doubts: list[_Doubt], candidates: list[Candidate]) 
     language, words = LANGUAGES[method.language], name_words(method.name, False)
     candidates = [c for c in candidates if SPECIAL not in c.words and spell_name(c.words, language)]
     options = [[word.lower() for word in each.words if word.isalnum()] for each in candidates]
-    if not options or options[0] == words:
+    if not options or "".join(options[0]) == "".join(words):
         return None
     # An unsure model's likeliest name is a bare `get`, which improves on nothing.
     merits = [
@@ -166,7 +166,9 @@ def _needed(method: Method, old: str, new: str) -> float | None:
     if new == "set":
         return _BORNE_OUT_NATS if short and shape.takes and shape.gives == "nothing" else None
     # Many a `connect` disconnects first, and `enabled` may well return `not disabled`.
-    roots = set(map(stem, subtokens(method.code)))
+    roots = set(map(stem, subtokens(re.sub(r"(?i)(?:min|max)_?value\b(?!\()", "", method.code))))
+    if old.endswith(new) and not re.search(rf"(?i){new}\w*\(", method.code):
+        return None  # `unlock` speaks of the lock.
     if stem(old) in roots or re.search(rf"(?i)(?:\bnot |!)[\w.]*{new}", method.code):
         return None
     return _BORNE_OUT_NATS if short and stem(new) in roots else _OPPOSITE_NATS

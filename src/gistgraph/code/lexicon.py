@@ -13,7 +13,7 @@ begin/end enable/disable enabled/disabled read/write load/save encode/decode enc
 lock/unlock push/pop show/hide first/last next/previous increment/decrement increase/decrease
 connect/disconnect register/unregister subscribe/unsubscribe serialize/deserialize acquire/release
 attach/detach create/delete create/destroy insert/delete send/receive pause/resume upper/lower
-left/right top/bottom width/height before/after import/export compress/decompress
+width/height before/after import/export compress/decompress
 pack/unpack enqueue/dequeue commit/rollback login/logout upload/download largest/smallest"""
 OPPOSITES: defaultdict[str, list[str]] = defaultdict(list)
 for _one, _other in (pair.split("/") for pair in _PAIRS.split()):

@@ -35,11 +35,11 @@ _LEFT_OUT, _LINKED = 0.6, 0.8  # For a word of the name that it lacks; for a rel
 
 class Soundness:
     def __init__(self, method: Method) -> None:
-        self._shape = shape_of(method)
+        self.shape = shape_of(method)
         self._name = subtokens(method.name) or [""]
         if self._name[-1] == "async" and len(self._name) > 1:
             self._name.pop()
-        self._signature = Words(method.code.partition("\n")[0], self._shape.signature, method.owner)
+        self._signature = Words(method.code.partition("\n")[0], self.shape.signature, method.owner)
         self._body = Words(method.code)
 
     def __call__(self, sentence: str) -> float:
@@ -52,7 +52,7 @@ class Soundness:
         roots, named = [*map(stem, content)], [*map(stem, name)]
         faults = [
             not self._verb_fits(VERBS.get(first), words),
-            self._shape.stub,
+            self.shape.stub,
             not content,
             len(set(roots)) < len(roots),
             [r for r in roots if r in named] != [r for r in named if r in roots],
@@ -63,13 +63,13 @@ class Soundness:
         for word in content:
             if stem(word) not in named:
                 in_body = _FROM_BODY if word in self._body else _UNFOUNDED
-                plain = word in self._signature or (self._shape.hands_over and word in self._body)
+                plain = word in self._signature or (self.shape.hands_over and word in self._body)
                 score *= _FROM_SIGNATURE if plain else in_body
         score *= _LEFT_OUT ** len(set(named) - {*map(stem, words)})
         return score * _LINKED ** sum(word in _LINKING and word not in name for word in words)
 
     def _verb_fits(self, verb: str | None, rest: list[str]) -> bool:
-        own, gives = self._name[0], self._shape.gives
+        own, gives = self._name[0], self.shape.gives
         if own in _QUESTIONS:
             asks = "whether" in rest or "if" in rest
             return verb in _ASKERS and asks and gives in ("truth", "unknown")
@@ -77,8 +77,8 @@ class Soundness:
             return False
         if verb in _READERS:
             # A name that is a noun says what comes back only if the method just hands it over.
-            plain = own not in VERBS and self._shape.hands_over
+            plain = own not in VERBS and self.shape.hands_over
             return gives != "nothing" and (own in _READERS or plain)
-        if self._shape.hands_over:
+        if self.shape.hands_over:
             return False
         return verb is not None and verb in (own, _SYNONYMS.get(own))

@@ -143,10 +143,12 @@ class Suggester:
         self, method: Method, identifiers: list[str], candidates: list[Candidate]
     ) -> MethodDoc:
         soundness, scores = Soundness(method), dict[str, float]()
+        # The model is unsure how to word a getter's comment, not of what the getter does.
+        power = _CONFIDENCE / 2 if soundness.shape.hands_over else _CONFIDENCE
         for candidate in candidates:
             if sentence := spell_sentence(candidate.words, identifiers):
                 likeness = self.calibrations["doc"](evidence_of(candidate, "doc"))
-                scores.setdefault(sentence, soundness(sentence) * likeness**_CONFIDENCE)
+                scores.setdefault(sentence, soundness(sentence) * likeness**power)
         if scores:
             # The model's own order holds among sentences that are about as good.
             best = next(s for s in scores if scores[s] >= _AS_GOOD * max(scores.values()))
