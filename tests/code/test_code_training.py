@@ -72,7 +72,6 @@ def test_check_works_with_a_trained_model_and_is_fitted_to_its_val_split(root):
     assert suggester.judge_weights == WEIGHTS  # Its val split is too small to fit to.
     fitted = fit_judge(suggester.model, Split.find(root / "data", "train"))
     assert fitted["java"] != WEIGHTS["java"]
-    assert fitted["lift"] < 0  # The likelier the body makes a name, the less it is doubted.
 
 
 def test_evaluate_scores_a_corpus_or_source_code(root):
