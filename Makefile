@@ -9,7 +9,7 @@ demo: $(VENV)/.base
 	$(BIN)/gistgraph summarize examples/reservoir.txt
 
 test: $(VENV)/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

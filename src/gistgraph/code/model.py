@@ -9,7 +9,7 @@ from gistgraph.code.structure import WHOLE, GraphSettings, Structure, Task
 from gistgraph.code.subtokens import MOST_DOC_WORDS, MOST_NAME_WORDS, PRIVATE, SPECIAL
 from gistgraph.code.vocabulary import Vocabulary
 from gistgraph.graph import Bools, Floats, Ints
-from gistgraph.runtime.beam import END, UNKNOWN, Search
+from gistgraph.runtime.beam import END, UNKNOWN, Search, repeats
 from gistgraph.runtime.folder import ModelFolder
 from gistgraph.runtime.writer import Encoded, Writer, alike
 from gistgraph.settings import from_table
@@ -106,7 +106,7 @@ class CodeModel:
             return ~self._word[kinds]
         allowed = self._word[kinds] | self._affix[kinds]
         closed = self._affix[np.minimum(words[:, :, -1:], len(self._word) - 1)]
-        return (candidates != END) & (~allowed | closed | _repeats(words, candidates, 2))
+        return (candidates != END) & (~allowed | closed | repeats(words, candidates, 2))
 
     def _not_in_a_doc(self, words: Ints, candidates: Ints) -> Bools:
         kinds = np.minimum(candidates, len(self._word) - 1)
@@ -115,17 +115,4 @@ class CodeModel:
         after_mark = ~self._word[np.minimum(words[:, :, -1:], len(self._word) - 1)]
         early = (candidates == END) & (words.shape[2] < 3)
         barred = (candidates == UNKNOWN) | self._affix[kinds] | early
-        return barred | _repeats(words, candidates, 3) | (after_mark & (candidates == END))
-
-
-def _repeats(words: Ints, candidates: Ints, length: int) -> Bools:
-    """Whether a candidate would double the last word, or repeat a run of `length` words."""
-    starts = words.shape[2] - length + 1
-    repeats = candidates == words[:, :, -1:]
-    if starts > 0:
-        same = np.ones((*words.shape[:2], starts), bool)
-        for offset in range(length - 1):
-            same &= words[:, :, offset : offset + starts] == words[:, :, starts + offset, None]
-        follows = words[:, :, None, length - 1 :] == candidates[:, :, :, None]
-        repeats |= (follows & same[:, :, None]).any(3)
-    return repeats
+        return barred | repeats(words, candidates, 3) | (after_mark & (candidates == END))

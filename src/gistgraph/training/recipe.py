@@ -10,6 +10,9 @@ from gistgraph.runtime.folder import ModelFolder
 
 _BUNDLED = Path(__file__).parent / "recipes"
 _FINE_TUNING = {"minutes": 0, "learning_rate": 5e-4}
+# A team's words must be learned outright. That raises the validation loss while names get better,
+# so the last weights are kept.
+_ADAPTING = {"learning_rate": 2e-3, "validations": 1}
 
 
 def bundled_recipes() -> dict[str, str]:
@@ -51,6 +54,7 @@ def recipe_of(model: str) -> dict[str, Any]:
     table.pop("data", None)
     table.get("pairs", {}).pop("parser", None)  # The model has learned what that labels.
     table.setdefault("training", {}).update(_FINE_TUNING)
+    table["training"].update(_ADAPTING if table["task"] == "code" else {})
     return table
 
 
