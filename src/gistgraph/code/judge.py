@@ -113,7 +113,8 @@ class Judge:
                 doubts.append(_Doubt(logit, _OPPOSITE, _swapped(method.name, old, new)))
         if len(words) > 1 and words[0] in _PROMISES:
             gives = shape_of(method).gives
-            if gives in _PROMISES[words[0]]:
+            # A builder's `canRetry(true)` sets what it names.
+            if gives in _PROMISES[words[0]] and "return this;" not in method.code:
                 surprise = -float(weighed[0].log_probabilities[0])
                 doubts.append(_Doubt(surprise - _PROMISE_NATS, _BROKEN[gives]))
         signals = self.signals(case, words, weighed[0])

@@ -18,7 +18,7 @@ TASK = "code"
 VOCABULARY, CALIBRATION, JUDGE = "vocabulary.json", "calibration.json", "judge.json"
 SEARCHES: Mapping[Task, Search] = {
     "name": Search(beams=4, steps=MOST_NAME_WORDS + 1, margin=2.5),
-    "doc": Search(beams=4, steps=MOST_DOC_WORDS + 1, margin=1.0, reward=0.5),
+    "doc": Search(beams=4, steps=MOST_DOC_WORDS + 1, margin=1.0, reward=1.0),
 }
 _LONGEST_ACRONYM = 4
 

@@ -14,6 +14,7 @@ _ARGUMENTS = re.compile(r"\([^()]*\)")
 # These are named for when they run, or by their place in a decorator.
 _CALLBACK = re.compile(
     r"\A_*(?:[Oo]n[A-Z_]|(?:_?wrappe[rd]|decorator|inner)\Z)|(?i:callback|hook|clicked)\Z"
+    r"|\A_*(?!is|has|set|get|add|create|send|fire)[a-z][A-Za-z]+Event\Z"
     r"|\A_*(?!is|has|set|get)[a-z]+(?:Changed|_changed)\Z|\A[^\W_]+_[A-Z][a-z][^_]*\Z"
 )
 _TEST_NAME = re.compile(r"_*[Tt]est(?![a-z])")

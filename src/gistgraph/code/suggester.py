@@ -10,6 +10,7 @@ import numpy as np
 import orjson
 
 from gistgraph.code.calibration import Calibration, evidence_of
+from gistgraph.code.consensus import agreement
 from gistgraph.code.documenting import chosen_docs, edit_for
 from gistgraph.code.edits import inserted
 from gistgraph.code.findings import Finding, suspects
@@ -17,7 +18,7 @@ from gistgraph.code.hierarchy import Hierarchy
 from gistgraph.code.judge import WEIGHTS, Judge
 from gistgraph.code.languages import LANGUAGES
 from gistgraph.code.methods import Method, parse_text
-from gistgraph.code.model import CALIBRATION, JUDGE, TASK, Candidate, CodeModel
+from gistgraph.code.model import CALIBRATION, JUDGE, SEARCHES, TASK, Candidate, CodeModel
 from gistgraph.code.project import CHECK_SCORE, DOC_SCORE, check_score
 from gistgraph.code.soundness import Soundness
 from gistgraph.code.spelling import imperative, spell_name, spell_sentence
@@ -29,6 +30,7 @@ DEFAULT_MODEL = "code"
 _CONFIDENCE = 0.25  # The power of the model's own confidence in a doc comment's score.
 _AS_GOOD = 0.8
 _SUGGESTIONS = 5
+_NAME_REWARD = 0.4
 _METHODS_AT_ONCE = 512
 
 
@@ -132,12 +134,20 @@ class Suggester:
                     candidate = Candidate(first.words, float(both))
                 merged[key] = name, candidate
         calibration = self.calibrations["name"]
-        scores = {name: calibration(evidence_of(c, "name")) for name, c in merged.values()}
-        best = sorted(scores, key=lambda name: -scores[name])[:_SUGGESTIONS]
-        total = max(1.0, sum(scores[name] for name in best))
-        return MethodNames(
-            method.name, method.line, [Suggestion(n, scores[n] / total) for n in best]
-        )
+        ranked = sorted(merged.values(), key=lambda pair: -pair[1].log_probability)
+        names, candidates = [name for name, _ in ranked], [each for _, each in ranked]
+        scores = [calibration(evidence_of(each, "name")) for each in candidates[:_SUGGESTIONS]]
+        if scores:
+            # The agreed name goes first, and shares one score with those that it passes.
+            agreed = agreement(candidates, _NAME_REWARD)[:_SUGGESTIONS]
+            passed = agreed.index(max(agreed))
+            names.insert(0, names.pop(passed))
+            scores[: passed + 1] = [sum(scores[: passed + 1]) / (passed + 1)] * (passed + 1)
+        total = max(1.0, sum(scores))
+        suggestions = [
+            Suggestion(n, score / total) for n, score in zip(names, scores, strict=False)
+        ]
+        return MethodNames(method.name, method.line, suggestions)
 
     def _doc(
         self, method: Method, identifiers: list[str], candidates: list[Candidate]
@@ -145,12 +155,13 @@ class Suggester:
         soundness, scores = Soundness(method), dict[str, float]()
         # The model is unsure how to word a getter's comment, not of what the getter does.
         power = _CONFIDENCE / 2 if soundness.shape.hands_over else _CONFIDENCE
-        for candidate in candidates:
+        agreed = agreement(candidates, SEARCHES["doc"].reward)
+        for _, candidate in sorted(zip(agreed, candidates, strict=True), reverse=True):
             if sentence := spell_sentence(candidate.words, identifiers):
                 likeness = self.calibrations["doc"](evidence_of(candidate, "doc"))
                 scores.setdefault(sentence, soundness(sentence) * likeness**power)
         if scores:
-            # The model's own order holds among sentences that are about as good.
+            # The order of agreement holds among sentences that are about as good.
             best = next(s for s in scores if scores[s] >= _AS_GOOD * max(scores.values()))
             sentence = imperative(best) if LANGUAGES[method.language].imperative else best
             return MethodDoc(method.name, method.line, sentence, scores[best])

@@ -28,7 +28,7 @@ _PRIOR = 5.0  # How firmly a fit to few methods stays near the starting weights.
 _REAL_WEIGHT = 5  # Most names are right, so the fit must be good among the oddest of those.
 # The threshold catches this share of swapped names, if it then flags a share of real ones that is
 # within these bounds.
-_CAUGHT, _FLAGGED = 0.66, np.array([0.013, 0.002])
+_CAUGHT, _FLAGGED = 0.61, np.array([0.013, 0.002])
 
 
 def fit_judge(model: CodeModel, val: Split) -> dict[str, float]:
