@@ -14,7 +14,6 @@ from harness import header, row
 from gistgraph import Suggester
 from gistgraph.code.subtokens import subtokens
 from gistgraph.evaluation.code import methods_in, predict, score, scores_by_language
-from gistgraph.evaluation.overlap import f1
 
 BANDS = (0, 0.2, 0.4, 0.6, 0.8)
 
@@ -35,11 +34,8 @@ def subsets(predictions):
     }
 
 
-def right(prediction, task):
-    words = subtokens(prediction.text)
-    if task == "name":
-        return words == subtokens(prediction.method.name)
-    return f1(subtokens(prediction.method.doc), words) >= 0.5
+def right(prediction):
+    return subtokens(prediction.text) == subtokens(prediction.method.name)
 
 
 def main():
@@ -72,12 +68,12 @@ def main():
     for language, system, s in scores_by_language({"gistgraph": predictions["doc"]}, "doc"):
         row(language, system, f"{s.examples:,}", *(f"{x:.1f}" for x in (s.rougeL, s.f1, s.bleu)))
 
-    header("Task", "Scores from", "Share", "Mean score", "Right")
-    for task, each in predictions.items():
-        for low in BANDS:
-            if band := [p for p in each if max(b for b in BANDS if b <= p.score) == low]:
-                shares = mean(p.score for p in band), mean(right(p, task) for p in band)
-                row(task, low, f"{len(band) / len(each):.0%}", *(f"{x:.2f}" for x in shares))
+    header("Scores from", "Share", "Mean score", "Right")
+    each = predictions["name"]
+    for low in BANDS:
+        if band := [p for p in each if max(b for b in BANDS if b <= p.score) == low]:
+            shares = mean(p.score for p in band), mean(map(right, band))
+            row(low, f"{len(band) / len(each):.0%}", *(f"{x:.2f}" for x in shares))
 
 
 if __name__ == "__main__":

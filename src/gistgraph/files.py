@@ -1,18 +1,46 @@
 """Reading a file as text, and writing one so that it is either whole or untouched."""
 
 import glob
+import io
 import os
 import re
 import shutil
+import sys
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from gistgraph.errors import InputError
 
+STDIN = "-"
 # Nearly any bytes are valid Windows-1252. Another script, or damaged UTF-8, comes out like this.
 _NOT_WESTERN = r"(?:[¡-¿]{0,2}[À-ÖØ-öø-ÿ]){5}|Ã[¡-ª¬-º¼]|â€"
+
+
+@contextmanager
+def opened(path: str) -> Iterator[io.BufferedReader]:
+    """Open a file or standard input, through gzip if need be. Any failure is an `InputError`."""
+    try:
+        with ExitStack() as stack:
+            if path != STDIN:
+                stream = stack.enter_context(Path(path).open("rb"))
+            elif isinstance(sys.stdin.buffer, io.BufferedReader):
+                stream = sys.stdin.buffer
+            else:  # A stand-in, which may not be able to peek.
+                stream = io.BufferedReader(io.BytesIO(sys.stdin.buffer.read()))
+            if stream.peek(2).startswith(b"\x1f\x8b"):
+                import gzip
+
+                stream = cast(io.BufferedReader, stack.enter_context(gzip.open(stream)))
+            yield stream
+    except FileNotFoundError:
+        raise InputError("no such file or folder; check the path") from None
+    except (OSError, EOFError, zlib.error) as error:
+        if reason := getattr(error, "strerror", None):
+            raise InputError(f"cannot be read ({reason}); check the path and its rights") from None
+        raise InputError("the gzip data is cut short or damaged; get a fresh copy") from None
 
 
 def decode(data: bytes, legacy: str = "cp1252") -> str:

@@ -1,7 +1,5 @@
 """Corpus files: one method a line, as JSON."""
 
-import gzip
-import zlib
 from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
@@ -11,6 +9,7 @@ import orjson
 from gistgraph.code.languages import LANGUAGES
 from gistgraph.code.methods import Method
 from gistgraph.errors import InputError
+from gistgraph.files import opened
 
 _FIELDS = [field.name for field in fields(Method)]
 
@@ -37,8 +36,7 @@ def from_line(line: bytes) -> tuple[str, Method]:
 def lines_of(path: Path) -> Iterator[bytes]:
     """The lines of a file, gzipped or not, that are not blank."""
     try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+        with opened(str(path)) as file:
             yield from (line for line in file if not line.isspace())
-    except (OSError, EOFError, zlib.error) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(f"{path} cannot be read ({reason}); check the file") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

@@ -3,8 +3,9 @@
 from importlib import import_module
 from types import ModuleType
 
+from gistgraph.files import opened
 from gistgraph.text.document import Document
-from gistgraph.text.readers.streams import check_text, opened, read_all
+from gistgraph.text.readers.streams import check_text, read_all
 
 # One document a file. Each module has `parse(data) -> Document`.
 DOCUMENTS = {

@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from gistgraph.errors import InputError
-from gistgraph.files import shown_path
+from gistgraph.files import STDIN, opened, shown_path
 from gistgraph.text.readers.formats import CORPORA, format_of, parse_bytes, parse_file, reader
 from gistgraph.text.readers.records import Fields, Source, Stamp, failure
-from gistgraph.text.readers.streams import STDIN, opened, read_all
+from gistgraph.text.readers.streams import read_all
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]

@@ -1,17 +1,12 @@
-"""Bytes from files and pipes: unzipped and bounded."""
+"""The bytes of a document or corpus: bounded, and known to be text."""
 
 import io
 import re
-import sys
-import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from typing import cast
 
 from gistgraph.errors import InputError
 from gistgraph.text.document import MAX_CHARACTERS
 
-STDIN = "-"
 # The most that one document or one line of a corpus may hold, or expand to.
 MAX_BYTES = 256_000_000
 
@@ -35,30 +30,6 @@ _NOT_TEXT = {
     ),
     rb"PAR1\x15": "a Parquet file, which is read only by name; save it as NAME.parquet",
 }
-
-
-@contextmanager
-def opened(path: str) -> Iterator[io.BufferedReader]:
-    """Open a file or standard input, through gzip if need be. Any failure is an `InputError`."""
-    try:
-        with ExitStack() as stack:
-            if path != STDIN:
-                stream = stack.enter_context(open(path, "rb"))  # noqa: PTH123 (pathlib is slow to import)
-            elif isinstance(sys.stdin.buffer, io.BufferedReader):
-                stream = sys.stdin.buffer
-            else:  # A stand-in, which may not be able to peek.
-                stream = io.BufferedReader(io.BytesIO(sys.stdin.buffer.read()))
-            if stream.peek(2).startswith(b"\x1f\x8b"):
-                import gzip
-
-                stream = cast(io.BufferedReader, stack.enter_context(gzip.open(stream)))
-            yield stream
-    except FileNotFoundError:
-        raise InputError("no such file or folder; check the path") from None
-    except (OSError, EOFError, zlib.error) as error:
-        if reason := getattr(error, "strerror", None):
-            raise InputError(f"cannot be read ({reason}); check the path and its rights") from None
-        raise InputError("the gzip data is cut short or damaged; get a fresh copy") from None
 
 
 def check_size(size: int) -> None:
