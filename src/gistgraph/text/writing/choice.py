@@ -14,11 +14,11 @@ from gistgraph.text.writing.reading import Reading
 class ChoiceSettings:
     """A draft's value is in words that it is expected to share with a person's summary."""
 
-    word_cost: float = 0.42
-    likelihood_weight: float = 0.2  # For each nat of its log probability.
-    bonus: float = 3.0  # For being rewritten at all.
-    doubt: float = 7.0  # A draft that is less likely than this many nats is never used.
-    ending: float = 0.7  # A draft may end early only where the network is this sure that it can.
+    word_cost: float = 0.8
+    likelihood_weight: float = 0.15  # For each nat of its log probability.
+    bonus: float = 6.0  # For being rewritten at all.
+    doubt: float = 9.0  # A draft that is less likely than this many nats is never used.
+    ending: float = 0.6  # A draft may end early only where the network is this sure that it can.
 
 
 class Chooser:

@@ -104,11 +104,14 @@ def _cuts_between_phrases(draft: Draft) -> bool:
         if added and len(keys) == 1 and keys[0] in _SAYS:
             added.pop()  # One form of "say" for another.
         elif cut.start == 0:
+            if "," in source[cut.stop : cut.stop + 3] and keys[-1] == ",":
+                return False  # The opening phrase may go on to that comma.
             named = _names(draft)
             if not _may_open_after(keys, cut.stop in named and cut.stop - 1 not in named):
                 return False
         elif cut.stop == draft.end:
-            if before in _NEEDS_MORE or not draft.endings[cut.start - 1]:
+            in_list = keys[0] in (",", "and", "or") and "," in draft.keys[-6:]
+            if in_list or before in _NEEDS_MORE or not draft.endings[cut.start - 1]:
                 return False
         elif not _may_skip(keys, before, source[cut.stop], draft):
             return False
@@ -130,7 +133,7 @@ def _may_open_after(cut: list[str], before_name: bool) -> bool:
 
 def _may_skip(cut: list[str], before: str, after: str, draft: Draft) -> bool:
     if (cut[0], cut[-1]) in ((",", ","), ("(", ")"), ("--", "--"), ("-", "-")):
-        return len(cut) > 2 and after not in _BREAKS | _JOINS
+        return len(cut) > 2 and after not in _PUNCTUATION | _JOINS
     if cut in ([",", "who"], [",", "which"]):
         return "," not in draft.keys  # The relative clause becomes the sentence.
     adjunct = cut[0] in _ADJUNCTS - {"as"} and before not in _NEEDS_MORE
@@ -163,7 +166,7 @@ def _keeps_qualifiers(draft: Draft) -> bool:
     for place, key in enumerate(keys[: draft.end]):
         if place in kept:
             # What is denied of a whole clause need not be denied of a part.
-            denies = key in ("no", "not", "never", "first", "only", "last") or key.endswith("n't")
+            denies = key in ("no", "not", "never", "first", "only") or key.endswith("n't")
             if denies and any(place < cut.start and keys[cut.start] != "," for cut in draft.cuts):
                 return False
         elif key in _CONDITIONS:
