@@ -8,7 +8,7 @@ from gistgraph.code.methods import OWN_NAME, Method
 
 _STRING = re.compile(r""""(?:[^"\\\n]|\\.){0,500}"|'(?:[^'\\\n]|\\.){0,500}'""")
 _STUB = re.compile(
-    r"""\s*(?:pass|\.\.\.|(?:raise|throw)\b[^\n;]*
+    r"""\s*(?:pass|\.\.\.|(?:raise|throw)\b[^;]*
     |(?:return\b\s*)?(?:None|null|default|[Tt]rue|[Ff]alse|-?[\d.]+[fLl]?|""|\[\]|\{\})?)
     ;?\s*\}?""",
     re.VERBOSE,

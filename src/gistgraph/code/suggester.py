@@ -44,7 +44,7 @@ class Suggestion:
 class MethodNames:
     name: str  # The name that it has now, which the model did not see.
     line: int
-    suggestions: list[Suggestion]  # The likeliest first.
+    suggestions: list[Suggestion]  # The best first.
 
 
 @dataclass(frozen=True)
