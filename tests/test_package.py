@@ -74,6 +74,11 @@ def test_the_wheel_summarizes_offline_and_without_pytorch(bare, summarizer, arti
     assert "<style>" in bare("summarize", example, "--format", "html").stdout
 
 
+def test_the_wheel_writes_abstracts_offline_and_without_pytorch(bare, summarizer, article):
+    printed = bare("summarize", ROOT / "examples" / "reservoir.txt", "--abstractive").stdout
+    assert printed == summarizer.summarize(article, abstractive=True).text + "\n"
+
+
 def test_the_wheel_names_methods_offline_and_without_pytorch(bare, tmp_path):
     (tmp_path / "Tank.java").write_text("class Tank { int f() { return waterLevel; } }")
     assert ":1: f: getWaterLevel (" in bare("name", tmp_path / "Tank.java").stdout

@@ -14,9 +14,10 @@ from gistgraph.text.writing.reading import Reading
 class ChoiceSettings:
     """A draft's value is in words that it is expected to share with a person's summary."""
 
-    word_cost: float = 0.8
+    word_cost: float = 0.45
     likelihood_weight: float = 0.15  # For each nat of its log probability.
-    bonus: float = 6.0  # For being rewritten at all.
+    bonus: float = 15.0  # For a draft that keeps at most the next share of the words.
+    short: float = 0.8
     doubt: float = 9.0  # A draft that is less likely than this many nats is never used.
     ending: float = 0.6  # A draft may end early only where the network is this sure that it can.
 
@@ -35,7 +36,7 @@ class Chooser:
         """The tokens of the best sound draft, if it is better than the sentence as it stands."""
         settings, everything = self._settings, list(range(len(reading.keys)))
         wanted = self._asked.intersection(reading.stems.tolist())
-        best, chosen = self._value(reading, everything) - settings.bonus, None
+        best, chosen = self._value(reading, everything), None
         for keys, log_probability in drafts:
             if log_probability < -settings.doubt or tuple(keys) in self._sentences:
                 continue
@@ -53,4 +54,7 @@ class Chooser:
         terms = {reading.stems[at]: reading.chances[at, 0] for at in words}
         new = sum(chance for stem, chance in terms.items() if stem not in self._said)
         pairs = sum(reading.chances[a, 1] for a, b in pairwise(kept) if b == a + 1)
-        return float(new + pairs - self._settings.word_cost * len(words))
+        short = len(words) <= self._settings.short * reading.is_word.sum()
+        return float(
+            new + pairs - self._settings.word_cost * len(words) + self._settings.bonus * short
+        )
