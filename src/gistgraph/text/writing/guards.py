@@ -51,7 +51,7 @@ _GRAMMAR = _words(
 )
 _NEEDS_MORE = _GRAMMAR | _BREAKS
 _FEWEST_WORDS = 6
-_MOST_MODIFIERS = 4
+_SHORT_PHRASE = 4
 _LONGEST_LABEL = 9
 _MOST_UNKNOWN = 0.25  # The share of words.
 
@@ -106,8 +106,7 @@ def _cuts_between_phrases(draft: Draft) -> bool:
         elif cut.start == 0:
             if "," in source[cut.stop : cut.stop + 3] and keys[-1] == ",":
                 return False  # The opening phrase may go on to that comma.
-            named = _names(draft)
-            if not _may_open_after(keys, cut.stop in named and cut.stop - 1 not in named):
+            if not _may_open_after(keys):
                 return False
         elif cut.stop == draft.end:
             in_list = keys[0] in (",", "and", "or") and "," in draft.keys[-6:]
@@ -118,17 +117,15 @@ def _cuts_between_phrases(draft: Draft) -> bool:
     return not added
 
 
-def _may_open_after(cut: list[str], before_name: bool) -> bool:
+def _may_open_after(cut: list[str]) -> bool:
     if cut[-1] in (":", "--", ")") and len(cut) > 1:  # A label or a dateline.
         return len(cut) <= _LONGEST_LABEL and _NEEDS_MORE.isdisjoint(set(cut) - _BREAKS)
     if len(cut) == 1 and cut[0] in _JOINS:
         return True
     if cut[-1] == ",":
         return cut[0] in _OPENERS and cut.count(",") == 1
-    if cut[-1] in _REPORTING or (cut[-1] == "that" and not _REPORTING.isdisjoint(cut[-2:])):
-        return len(cut) <= _MOST_MODIFIERS and not _SOURCES.isdisjoint(cut)
-    title = cut[cut[0] == "the" :]
-    return before_name and 1 < len(title) <= _MOST_MODIFIERS and _NEEDS_MORE.isdisjoint(title)
+    reports = cut[-1] in _REPORTING or (cut[-1] == "that" and not _REPORTING.isdisjoint(cut[-2:]))
+    return reports and len(cut) <= _SHORT_PHRASE and not _SOURCES.isdisjoint(cut)
 
 
 def _may_skip(cut: list[str], before: str, after: str, draft: Draft) -> bool:
@@ -137,7 +134,7 @@ def _may_skip(cut: list[str], before: str, after: str, draft: Draft) -> bool:
     if cut in ([",", "who"], [",", "which"]):
         return "," not in draft.keys  # The relative clause becomes the sentence.
     adjunct = cut[0] in _ADJUNCTS - {"as"} and before not in _NEEDS_MORE
-    if adjunct and len(cut) <= _MOST_MODIFIERS and _BREAKS.isdisjoint(cut):
+    if adjunct and len(cut) <= _SHORT_PHRASE and _BREAKS.isdisjoint(cut):
         return cut[-1] not in _NEEDS_MORE and after in _ADJUNCTS | _JOINS | {","}
     return cut in (["also"], ["now"], ["then"]) or (cut == ["that"] and before in _REPORTING)
 
@@ -173,7 +170,7 @@ def _keeps_qualifiers(draft: Draft) -> bool:
             return False
         elif key in _QUALIFIERS or key.endswith("n't"):
             end = next((at for at in range(place, len(keys)) if keys[at] in _BREAKS), len(keys))
-            closes = key in _DOUBTS and place >= draft.end - 3
+            closes = key in _DOUBTS and (place >= draft.end - 3 or keys[place - 1] == ",")
             if closes or not kept.isdisjoint(range(place, end)):
                 return False
     return True
