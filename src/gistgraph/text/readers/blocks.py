@@ -52,7 +52,8 @@ def assemble(blocks: Iterable[Block], marks: Literal["pages", "times"] = "pages"
                 places.append((offset + start, place))
         lines.append(block.text)
         offset += len(block.text) + 2
-    return Document("\n\n".join(lines), tuple(headings), **{marks: tuple(places)})
+    marked: dict[str, Any] = {marks: tuple(places)}
+    return Document("\n\n".join(lines), tuple(headings), **marked)
 
 
 def tidy(text: str) -> str:
