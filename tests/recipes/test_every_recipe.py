@@ -14,7 +14,7 @@ LEARNERS = {
     "name-selfatt": 12,
     "doc-bilstm-gnn": 25,
     "see-coverage": 12,
-    "t5-gnn": 40,
+    "t5-gnn": 60,
 }
 TEXT = "data.text_field=body data.summary_field=gist data.card_examples=2"
 WRITER = """network.width=32 network.heads=2 network.graph_width=8 network.head_size=8
@@ -36,7 +36,8 @@ def trained(name, data, backbones, out):
         *TINY[table["task"]].split(),
         f"training.epochs={LEARNERS.get(name, 0.3)}",
         *("training.batch_megabytes=0.03", "training.learning_rate=0.01"),
-        *("training.accumulation=1", "training.validations=1", "training.backbone_rate=1"),
+        *("training.accumulation=1", "training.validations=1", "training.backbone_rate=0.5"),
+        "training.precision=no",  # Accelerate keeps one precision for a whole process.
     ]
     if table["task"] != "extract" and table.get("network", {}).get("graph_steps", 1):
         changes.append("network.graph_steps=1")

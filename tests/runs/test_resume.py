@@ -72,7 +72,7 @@ def test_a_resumed_run_does_the_rest_and_ends_like_an_unbroken_one(run, end):
 def test_killed_again_and_again_with_no_worker_left_behind(cli, large):
     corpus, messages, expected = large
     for jobs, number in [(2, signal.SIGKILL), (1, signal.SIGKILL), (2, signal.SIGINT)]:
-        with under_way(corpus, "--jobs", jobs, output="out.jsonl") as process:
+        with under_way(corpus, "--jobs", jobs, output="out.jsonl", preexec_fn=heed) as process:
             workers = psutil.Process(process.pid).children()
             assert len(workers) == (2 if jobs == 2 else 0)
             process.send_signal(number)
@@ -82,6 +82,11 @@ def test_killed_again_and_again_with_no_worker_left_behind(cli, large):
     assert cli("summarize", corpus, "-o", "out.jsonl", status=2).stderr == messages
     assert Path("out.jsonl").read_bytes() == expected
     assert hidden() == []
+
+
+def heed():
+    """A shell's background job inherits a deafness to Ctrl-C."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def alive(process):
