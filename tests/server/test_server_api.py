@@ -49,7 +49,15 @@ def saved(kind, article):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"sentences": 2}, {"words": 40}, {"ratio": 1}, {"threshold": 0.2}, {"query": "birds"}],
+    [
+        {},
+        {"sentences": 2},
+        {"words": 40},
+        {"ratio": 1},
+        {"threshold": 0.2},
+        {"query": "birds"},
+        {"abstractive": True},
+    ],
 )
 def test_text_and_forms_take_the_librarys_options(server, summarizer, article, options):
     expected = summarizer.summarize(article, **options).to_dict()
