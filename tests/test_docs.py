@@ -21,7 +21,9 @@ def test_commands_show_their_real_output(cli, page):
     shown = re.findall(r"^\$ gistgraph (.*)\n((?:[^$`\n].*\n)+)", text, re.MULTILINE)
     assert shown
     for command, output in shown:
-        printed = cli(*shlex.split(command), cwd=ROOT, status=int(command.startswith("check"))).stdout
+        printed = cli(
+            *shlex.split(command), cwd=ROOT, status=int(command.startswith("check"))
+        ).stdout
         assert SCORE.sub("", printed) == SCORE.sub("", output)
 
 
