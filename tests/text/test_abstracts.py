@@ -105,3 +105,9 @@ def test_the_bundled_models_are_small():
     sizes = {m.name: sum(path.stat().st_size for path in m.iterdir()) for m in folder.iterdir()}
     assert sizes["abstract"] < 12e6
     assert sum(sizes.values()) < 40e6
+
+
+def test_a_word_budget_counts_unspaced_scripts_as_the_extractor_does():
+    text = "".join(f"{name}水库昨天开始放水了。" for name in "东南西北中上下前后左")  # 5 words each
+    assert len(gistgraph.summarize(text, words=24).sentences) == 4
+    assert len(gistgraph.summarize(text, words=24, abstractive=True).sentences) == 4

@@ -19,6 +19,7 @@ from gistgraph.text.pieces import TOKENIZER
 from gistgraph.text.selection import SelectionSettings
 from gistgraph.text.sentences import find_sentences
 from gistgraph.text.vocabulary import CONTENT, Vocabulary
+from gistgraph.text.words import find_words
 from gistgraph.text.writing.builder import Extracted, ReadingBuilder
 from gistgraph.text.writing.choice import ChoiceSettings, Chooser
 from gistgraph.text.writing.graph import GraphSettings
@@ -82,7 +83,7 @@ class Abstractor:
         else:
             written = self._rewritten(document, chosen)
         if length.words:
-            sizes = [len(text.split()) for _, text in written]
+            sizes = [_budget_length(text) for _, text in written]
             room, kept = length.words, []
             for index in sorted(range(len(written)), key=lambda i: -document.scores[written[i][0]]):
                 if sizes[index] <= room:
@@ -152,3 +153,7 @@ class Abstractor:
         text = self.builder.lexicon.text(reading, drafts[0].words) if drafts else ""
         sentences = [text[span.start : span.end] for span in find_sentences(Document(text))]
         return [(int(document.support(*self.builder.terms(s)).argmax()), s) for s in sentences]
+
+
+def _budget_length(text: str) -> int:
+    return int(find_words(text).budget_lengths(np.array([0]), np.array([len(text)]))[0])
