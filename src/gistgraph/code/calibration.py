@@ -9,6 +9,7 @@ import numpy as np
 from gistgraph.code.model import Candidate
 from gistgraph.code.structure import Task
 from gistgraph.graph import Bools, Floats
+from gistgraph.runtime.network import sigmoid
 
 _PRIOR = 1.0  # How firmly a fit to few examples stays near the model's own probabilities.
 
@@ -21,7 +22,7 @@ class Calibration:
     bias: float = 0.0
 
     def __call__(self, evidence: float) -> float:
-        return sigmoid(self.slope * evidence + self.bias)
+        return float(sigmoid(self.slope * evidence + self.bias))
 
     @classmethod
     def fit(cls, evidence: Sequence[float], right: Sequence[bool]) -> "Calibration":
@@ -30,16 +31,12 @@ class Calibration:
         return cls(max(float(slope), 0.01), float(bias))
 
 
-def sigmoid(logit: float) -> float:
-    return 0.5 + 0.5 * math.tanh(logit / 2)
-
-
 def logistic(inputs: Floats, right: Bools, start: Floats, prior: float) -> Floats:
     """Logistic regression, by steps whose bound on the curvature keeps them from diverging."""
     weights = start
     bound = np.linalg.inv(inputs.T @ inputs / 4 + prior * np.eye(len(start)))
     for _ in range(500):
-        errors = 0.5 + 0.5 * np.tanh(inputs @ weights / 2) - right
+        errors = sigmoid(inputs @ weights) - right
         weights = weights - bound @ (inputs.T @ errors + prior * (weights - start))
     return weights
 

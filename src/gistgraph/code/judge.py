@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gistgraph.code.calibration import sigmoid
 from gistgraph.code.languages import LANGUAGES
 from gistgraph.code.lexicon import OPPOSITES, VERBS, FileWords, Words, stem
 from gistgraph.code.methods import Method
@@ -22,6 +21,7 @@ from gistgraph.code.spelling import spell_name
 from gistgraph.code.structure import structure_of
 from gistgraph.code.subtokens import SPECIAL, name_words, split, subtokens
 from gistgraph.runtime.beam import UNKNOWN
+from gistgraph.runtime.network import sigmoid
 
 # The log odds that a name belongs to another method, for each of `Judge.signals`. Training fits
 # them to each model; these are where it starts, and what a model without its own gets.
@@ -154,7 +154,7 @@ def _verdict(method: Method, doubts: list[_Doubt], candidates: list[Candidate]) 
         if not (name := next(filter(None, (spell_name(each, language) for each in fresh)), None)):
             return None
         suggestion = f"_{name}" if language.affixes and method.name.startswith("_") else name
-    return Verdict(suggestion, sigmoid(strongest.logit), reason)
+    return Verdict(suggestion, float(sigmoid(strongest.logit)), reason)
 
 
 def _needed(method: Method, old: str, new: str) -> float | None:

@@ -38,5 +38,5 @@ class Network:
         return Network, (self.onnx,)
 
 
-def sigmoid(logits: NDArray[Any]) -> NDArray[Any]:
+def sigmoid(logits: NDArray[Any] | float) -> NDArray[Any]:
     return 0.5 + 0.5 * np.tanh(logits / 2)

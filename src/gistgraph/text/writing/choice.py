@@ -36,11 +36,12 @@ class Chooser:
         """The tokens of the best sound draft, if it is better than the sentence as it stands."""
         settings, everything = self._settings, list(range(len(reading.keys)))
         wanted = self._asked.intersection(reading.stems.tolist())
+        may_end = endings >= settings.ending
         best, chosen = self._value(reading, everything), None
         for keys, log_probability in drafts:
             if log_probability < -settings.doubt or tuple(keys) in self._sentences:
                 continue
-            draft = Draft(keys, reading, endings >= settings.ending)
+            draft = Draft(keys, reading, may_end)
             value = self._value(reading, draft.kept) + settings.likelihood_weight * log_probability
             answers = wanted.issubset(reading.stems[draft.kept].tolist())
             if value > best and draft.cuts and answers and is_sound(draft):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from gistgraph.text.coreference import PRONOUN
 from gistgraph.text.writing.reading import Reading
 
 NOVEL = -1  # The place of a token that the reading lacks.
@@ -59,6 +60,6 @@ def _capital_by_place(place: int, reading: Reading) -> bool:
     """Whether a token has its capital only because it opens a sentence."""
     word = reading.texts[place]
     before = reading.is_word[:place] & (reading.sentence[:place] == reading.sentence[place])
-    named = any(place in reading.tokens_of(m) for m in reading.mentions if m.kind != "PRONOUN")
+    named = any(place in reading.tokens_of(m) for m in reading.mentions if m.kind != PRONOUN)
     following = "".join(reading.texts[place + 1 : place + 2])
     return word.istitle() and word != "I" and not (before.any() or named or following.istitle())
