@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import gistgraph
 from gistgraph import InputError, ModelError, OptionError, Suggester, check_names

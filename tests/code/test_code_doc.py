@@ -7,9 +7,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
-from typer.testing import CliRunner
 
 from gistgraph import InputError, MethodDoc, add_docs
 from gistgraph.cli import app

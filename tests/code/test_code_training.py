@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from gistgraph import InputError, OptionError, Suggester
 from gistgraph.cli import app

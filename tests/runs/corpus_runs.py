@@ -7,7 +7,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from gistgraph.cli import app
 

@@ -1,10 +1,10 @@
 """The `gistgraph` command: thin shells over the library, which they import only when run."""
 
+import gc
 import os
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from gistgraph.cli.check import check
 from gistgraph.cli.corpus import corpus
@@ -19,6 +19,8 @@ from gistgraph.cli.summarize import summarize
 from gistgraph.cli.train import train
 from gistgraph.errors import GistgraphError
 
+# Imports make many objects and no garbage, and by default Python searches after every 700.
+_YOUNG_OBJECTS = 50_000
 # The extra that brings each optional package.
 _EXTRAS = {
     package: extra
@@ -34,31 +36,13 @@ _EXTRAS = {
     for package in packages.split()
 }
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+
+@click.group(
+    commands=(summarize, read, graph, name, check, doc, corpus, evaluate, train, serve),
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
-for command in (summarize, read, graph, name, check, doc, corpus, evaluate, train, serve):
-    app.command()(command)
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        print(f"gistgraph {version('gistgraph')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _program(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
+@click.version_option(package_name="gistgraph", message="gistgraph %(version)s")
+def app() -> None:
     """Neural summaries on an ordinary CPU, offline."""
 
 
@@ -66,8 +50,13 @@ def main() -> None:
     """Run a command. An error that a user can act on is one line, and exit status 2."""
     # Cores go to documents. NumPy's own threads would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(_YOUNG_OBJECTS)
     try:
-        app(prog_name="gistgraph")
+        sys.exit(app(prog_name="gistgraph", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+    except click.Abort:  # Click would end with 1, which means that `check` has findings.
+        sys.exit(130)
     except GistgraphError as error:
         report(error)
     except OSError as error:
@@ -76,4 +65,6 @@ def main() -> None:
         if not (extra := _EXTRAS.get((error.name or "").partition(".")[0])):
             raise
         report(f"this needs {error.name}; install gistgraph with its {extra!r} extra")
+    finally:
+        gc.freeze()  # Python then ends without looking through every object once more.
     sys.exit(2)

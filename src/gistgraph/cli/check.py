@@ -1,46 +1,47 @@
 """`gistgraph check`."""
 
-from enum import StrEnum
+import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from gistgraph.cli import options
 from gistgraph.cli.output import report
-from gistgraph.cli.suggest_files import Paths, ProjectModel, SkipGenerated, Written, results_file
+from gistgraph.cli.suggest_files import Written, results_file
 from gistgraph.errors import OptionError
 
 
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    SARIF = "sarif"
-    GITHUB = "github"
-
-
+@click.command()
+@options.sources
+@options.format("text", "json", "sarif", "github")
+@click.option("--since", metavar="GIT_REF", help="Only methods changed since this commit.")
+@click.option("--min-score", type=float, help="The least score of a finding, from 0 to 1.")
+@click.option(
+    "--baseline", type=options.PATH, help="Accepted findings, if not gistgraph-baseline.json."
+)
+@click.option("--write-baseline", is_flag=True, help="Accept the present findings.")
+@click.option("--cache/--no-cache", default=True, help="Reuse the results for unchanged files.")
+@options.skip_generated
+@options.model(None)
+@options.jobs
+@options.output
 def check(
-    paths: Paths,
-    format: Format = Format.TEXT,
-    since: Annotated[
-        str | None, typer.Option(metavar="GIT_REF", help="Only methods changed since this commit.")
-    ] = None,
-    min_score: Annotated[
-        float | None, typer.Option(help="The least score of a finding, from 0 to 1.")
-    ] = None,
-    baseline: Annotated[
-        Path | None, typer.Option(help="Accepted findings, if not gistgraph-baseline.json.")
-    ] = None,
-    write_baseline: Annotated[
-        bool, typer.Option("--write-baseline", help="Accept the present findings.")
-    ] = False,
-    cache: Annotated[bool, typer.Option(help="Reuse the results for unchanged files.")] = True,
-    skip_generated: SkipGenerated = False,
-    model: ProjectModel = None,
-    jobs: options.Jobs = None,
-    output: options.Output = None,
+    paths: tuple[str, ...],
+    format: str,
+    since: str | None,
+    min_score: float | None,
+    baseline: Path | None,
+    write_baseline: bool,
+    cache: bool,
+    skip_generated: bool,
+    model: str | None,
+    jobs: int | None,
+    output: Path | None,
 ) -> None:
-    """Report methods whose name contradicts their body."""
+    """Report methods whose name contradicts their body.
+
+    PATHS are Java, C# or Python files, or folders of them.
+    """
     from gistgraph.cli.check_formats import LINES, sarif
     from gistgraph.code.baseline import Baseline
     from gistgraph.code.checking import check_files
@@ -71,7 +72,7 @@ def check(
                 f for f in findings if not (write_baseline or accepted.accepts(file.real, f))
             ]
             lines = [LINES[format](file, finding) for finding in findings if format in LINES]
-            failed |= Written(file.path, b"".join(lines), notices).tell(out, format == Format.JSON)
-        if format == Format.SARIF:
+            failed |= Written(file.path, b"".join(lines), notices).tell(out, format == "json")
+        if format == "sarif":
             out.write(sarif(results))
-    raise typer.Exit(2 if failed else int(any(each.findings for each in results)))
+    sys.exit(2 if failed else int(any(each.findings for each in results)))

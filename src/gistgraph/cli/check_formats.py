@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
 
-from gistgraph.cli.output import json_line, printable
 from gistgraph.code.checking import Checked
 from gistgraph.code.findings import Finding
 from gistgraph.code.project import ProjectFile
+from gistgraph.encoding import json_line, printable
 from gistgraph.files import shown_path
 
 _RULE = "misleading-name"

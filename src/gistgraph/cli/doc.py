@@ -1,30 +1,39 @@
 """`gistgraph doc`."""
 
-from typing import Annotated
+import sys
+from pathlib import Path
 
-import typer
+import click
 
 from gistgraph.cli import options
-from gistgraph.cli.options import Format
-from gistgraph.cli.suggest_files import Paths, ProjectModel, SkipGenerated, results_file, write_all
+from gistgraph.cli.suggest_files import results_file, write_all
 
 
+@click.command()
+@options.sources
+@click.option("--write", is_flag=True, help="Change the files.")
+@click.option("--min-score", type=float, help="The least score of a comment, from 0 to 1.")
+@click.option("--all", "every", is_flag=True, help="Also tests, overrides and decorated handlers.")
+@options.format("text", "json", help="Text is a diff.")
+@options.skip_generated
+@options.model(None)
+@options.jobs
+@options.output
 def doc(
-    paths: Paths,
-    write: Annotated[bool, typer.Option("--write", help="Change the files.")] = False,
-    min_score: Annotated[
-        float | None, typer.Option(help="The least score of a comment, from 0 to 1.")
-    ] = None,
-    every: Annotated[
-        bool, typer.Option("--all", help="Also tests, overrides and decorated handlers.")
-    ] = False,
-    format: Annotated[Format, typer.Option(help="Text is a diff.")] = Format.TEXT,
-    skip_generated: SkipGenerated = False,
-    model: ProjectModel = None,
-    jobs: options.Jobs = None,
-    output: options.Output = None,
+    paths: tuple[str, ...],
+    write: bool,
+    min_score: float | None,
+    every: bool,
+    format: str,
+    skip_generated: bool,
+    model: str | None,
+    jobs: int | None,
+    output: Path | None,
 ) -> None:
-    """Add doc comments to methods that have none: as a diff, or with --write."""
+    """Add doc comments to methods that have none.
+
+    PATHS are Java, C# or Python files, or folders of them. Without --write, a diff is printed.
+    """
     from gistgraph.cli.doc_batch import DocWriter
     from gistgraph.code.hierarchy import Hierarchy
     from gistgraph.code.project import Project, check_score
@@ -34,9 +43,9 @@ def doc(
     least = check_score(project.settings.doc.min_score if min_score is None else min_score)
     suggester = Suggester.load(model or project.model)
     hierarchy = None if every else Hierarchy(project.surroundings)
-    json = format == Format.JSON
+    json = format == "json"
     with results_file(output, paths) as file:
         work = DocWriter(suggester, least, hierarchy, write, json, file.isatty())
         failed = write_all(work, project.files(skip_generated, tests=every), file, json, jobs)
     if failed:
-        raise typer.Exit(2)
+        sys.exit(2)

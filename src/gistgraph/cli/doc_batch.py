@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from gistgraph.cli.output import json_line, printable
 from gistgraph.cli.suggest_files import Written
 from gistgraph.code.documenting import Docs, chosen_docs, edit_for, save
 from gistgraph.code.edits import inserted
@@ -13,6 +12,7 @@ from gistgraph.code.patch import unified_diff
 from gistgraph.code.project import ProjectFile
 from gistgraph.code.sources import Notice
 from gistgraph.code.suggester import Suggester
+from gistgraph.encoding import json_line, printable
 from gistgraph.errors import InputError
 from gistgraph.files import shown_path
 

@@ -5,8 +5,9 @@ from itertools import islice
 from pathlib import Path
 from typing import get_args
 
-from gistgraph.cli.output import destination, json_line, print_table
+from gistgraph.cli.output import destination, print_table
 from gistgraph.code.languages import BY_SUFFIX
+from gistgraph.encoding import json_line
 from gistgraph.errors import InputError
 
 _HEADINGS = ["Examples", "F1", "Micro F1", "Exact", "ROUGE-2", "ROUGE-L", "BLEU"]
@@ -27,7 +28,7 @@ def is_code(data: Path) -> bool:
 
 
 def evaluate_code(
-    data: Path, models: list[str], limit: int | None, json: bool, jobs: int | None
+    data: Path, models: tuple[str, ...], limit: int | None, json: bool, jobs: int | None
 ) -> None:
     from gistgraph.code.structure import Task
     from gistgraph.code.suggester import DEFAULT_MODEL, Suggester

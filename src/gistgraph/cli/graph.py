@@ -1,34 +1,37 @@
 """`gistgraph graph`."""
 
-from enum import StrEnum
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
 import gistgraph
 from gistgraph.cli import options
-from gistgraph.cli.output import destination, implied_format, json_line
+from gistgraph.cli.output import destination, implied_format
+from gistgraph.encoding import json_line
 from gistgraph.errors import InputError
 
 MAX_CHARACTERS = 2_000_000  # A node or edge takes hundreds of bytes, and a browser must hold them.
 
 
-class Format(StrEnum):
-    HTML = "html"
-    JSON = "json"
-
-
+@click.command()
+@click.argument("path")
+@options.format("html", "json", implied=True, help="A page, or what the name after -o implies.")
+@options.query
+@options.model("default")
+@options.text_field
+@options.output
 def graph(
-    path: options.OneDocument,
-    format: Annotated[
-        Format | None, typer.Option(help="A page by default, or what the name after -o implies.")
-    ] = None,
-    query: options.Query = None,
-    model: options.Model = "default",
-    text_field: options.TextField = "text",
-    output: options.Output = None,
+    path: str,
+    format: str | None,
+    query: str | None,
+    model: str,
+    text_field: str,
+    output: Path | None,
 ) -> None:
-    """Draw the graph that the model sees, as a self-contained page or as JSON."""
+    """Draw the graph that the model sees.
+
+    PATH is one document, or - for standard input.
+    """
     from gistgraph.pages.graph import page
     from gistgraph.text.query import check_query
     from gistgraph.text.view import describe

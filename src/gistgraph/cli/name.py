@@ -1,15 +1,16 @@
 """`gistgraph name`."""
 
+import sys
 from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from gistgraph.cli import options
-from gistgraph.cli.options import Format
-from gistgraph.cli.output import json_line, printable
-from gistgraph.cli.suggest_files import Paths, Written, results_file, write_all
+from gistgraph.cli.suggest_files import Written, results_file, write_all
+from gistgraph.encoding import json_line, printable
 from gistgraph.files import shown_path
 
 if TYPE_CHECKING:
@@ -19,23 +20,28 @@ if TYPE_CHECKING:
 _SHOWN = 3  # Names on a line of text.
 
 
+@click.command()
+@options.sources
+@options.format("text", "json")
+@options.model("code")
+@options.jobs
+@options.output
 def name(
-    paths: Paths,
-    format: Format = Format.TEXT,
-    model: options.Model = "code",
-    jobs: options.Jobs = None,
-    output: options.Output = None,
+    paths: tuple[str, ...], format: str, model: str, jobs: int | None, output: Path | None
 ) -> None:
-    """Suggest names for every method that has a body."""
+    """Suggest names for every method that has a body.
+
+    PATHS are Java, C# or Python files, or folders of them.
+    """
     from gistgraph.code.sources import source_files
     from gistgraph.code.suggester import Suggester
 
-    json = format == Format.JSON
+    json = format == "json"
     work = partial(_name_files, Suggester.load(model), json)
     with results_file(output, paths) as file:
         failed = write_all(work, source_files(paths), file, json, jobs)
     if failed:
-        raise typer.Exit(2)
+        sys.exit(2)
 
 
 def _name_files(suggester: "Suggester", json: bool, sources: "list[SourceFile]") -> list[Written]:

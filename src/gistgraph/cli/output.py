@@ -8,10 +8,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
 
+from gistgraph.encoding import printable
 from gistgraph.errors import GistgraphError, OptionError
 from gistgraph.files import replacing
-from gistgraph.runs.encoding import json_line as json_line
-from gistgraph.runs.encoding import printable as printable
 
 _FORMATS = {
     **dict.fromkeys([".json", ".jsonl", ".ndjson"], "json"),

@@ -1,30 +1,42 @@
 """`gistgraph serve`."""
 
 import os
-from typing import Annotated
 
-from typer import Option
+import click
 
 from gistgraph.cli import options
 from gistgraph.cli.output import report
 
 
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, help="With 0, any free port.")
+@click.option(
+    "--host", default="127.0.0.1", help="Any address but loopback needs a token in GISTGRAPH_TOKEN."
+)
+@options.model("default")
+@click.option("--code-model", default="code", help="The model for names and doc comments.")
+@click.option(
+    "--jobs", type=options.COUNT, help="Workers for each size of request. One a core by default."
+)
+@click.option(
+    "--queue", type=click.IntRange(min=0), default=256, help="Requests of each size that may wait."
+)
+@click.option(
+    "--max-megabytes",
+    type=options.COUNT,
+    default=20,
+    help="The most that a request may hold, or unpack to.",
+)
 def serve(
-    port: Annotated[int, Option(min=0, max=65535, help="With 0, any free port.")] = 8000,
-    host: Annotated[
-        str, Option(help="Any address but loopback needs a token in GISTGRAPH_TOKEN.")
-    ] = "127.0.0.1",
-    model: options.Model = "default",
-    code_model: Annotated[str, Option(help="The model for names and doc comments.")] = "code",
-    jobs: Annotated[
-        int | None, Option(min=1, help="Workers for each size of request. One a core by default.")
-    ] = None,
-    queue: Annotated[int, Option(min=0, help="Requests of each size that may wait.")] = 256,
-    max_megabytes: Annotated[
-        int, Option(min=1, help="The most that a request may hold, or unpack to.")
-    ] = 20,
+    port: int,
+    host: str,
+    model: str,
+    code_model: str,
+    jobs: int | None,
+    queue: int,
+    max_megabytes: int,
 ) -> None:
-    """Offer summaries, names and doc comments over HTTP, with a page to try them on."""
+    """Offer an HTTP API, and a page to try it on."""
     from gistgraph.parallel import cores
     from gistgraph.server.app import create_app
     from gistgraph.server.guard import TOKEN_VARIABLE

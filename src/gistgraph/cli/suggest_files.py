@@ -1,26 +1,17 @@
-"""What `gistgraph name`, `check` and `doc` share: their options, and how they report on files."""
+"""What `gistgraph name`, `check` and `doc` share: how they report on files."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
-import typer
-
-from gistgraph.cli.output import destination, json_line, report
+from gistgraph.cli.output import destination, report
+from gistgraph.encoding import json_line
 from gistgraph.files import shown_path
 from gistgraph.progress import progress
 
 if TYPE_CHECKING:
     from gistgraph.code.sources import File, Notice
-
-Paths = Annotated[list[str], typer.Argument(help="Java, C# or Python files, or folders of them.")]
-ProjectModel = Annotated[
-    str | None, typer.Option(help="A bundled name, a folder or a Hugging Face repository.")
-]
-SkipGenerated = Annotated[
-    bool, typer.Option("--skip-generated", help="Skip a generated file even if it is named.")
-]
 
 
 class Written(NamedTuple):
@@ -41,7 +32,7 @@ class Written(NamedTuple):
         return any(notice.failed for notice in self.notices)
 
 
-def results_file(output: Path | None, paths: list[str]) -> AbstractContextManager[IO[bytes]]:
+def results_file(output: Path | None, paths: Sequence[str]) -> AbstractContextManager[IO[bytes]]:
     """An output inside an input folder is harmless here, unless it would replace source code."""
     from gistgraph.code.languages import BY_SUFFIX
 

@@ -2,12 +2,10 @@
 
 import sys
 from contextlib import nullcontext
-from enum import StrEnum
 from itertools import chain, islice
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from gistgraph.cli import options
 from gistgraph.cli.output import check_destination, destination, implied_format, is_stream, report
@@ -15,44 +13,42 @@ from gistgraph.errors import OptionError
 from gistgraph.progress import progress
 
 
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    HTML = "html"
-    PARQUET = "parquet"
-
-
+@click.command()
+@click.argument("paths", nargs=-1)
+@options.length
+@options.query
+@click.option("--abstractive", is_flag=True, help="Rewrite the chosen sentences, shorter.")
+@options.format(
+    "text", "json", "html", "parquet", implied=True, help="Text, or what the name after -o implies."
+)
+@options.model("default")
+@options.text_field
+@click.option("--id-field", default="id", help="The field that holds a record's id.")
+@click.option("--keep", multiple=True, help="Copy this field into the output. May be repeated.")
+@options.jobs
+@click.option("--scheduler", metavar="ADDRESS", help="Use this Dask scheduler's workers.")
+@options.output
 def summarize(
-    paths: Annotated[
-        list[str] | None, typer.Argument(help="Files, folders or corpora; standard input if none.")
-    ] = None,
-    sentences: options.Sentences = None,
-    words: options.Words = None,
-    ratio: options.Ratio = None,
-    threshold: options.Threshold = None,
-    query: options.Query = None,
-    abstractive: Annotated[
-        bool, typer.Option("--abstractive", help="Rewrite the chosen sentences, shorter.")
-    ] = False,
-    format: Annotated[
-        Format | None, typer.Option(help="Text by default, or what the name after -o implies.")
-    ] = None,
-    model: options.Model = "default",
-    text_field: options.TextField = "text",
-    id_field: Annotated[str, typer.Option(help="The field that holds a record's id.")] = "id",
-    keep: Annotated[
-        list[str] | None, typer.Option(help="Copy this field into the output. May be repeated.")
-    ] = None,
-    jobs: options.Jobs = None,
-    scheduler: Annotated[
-        str | None,
-        typer.Option(metavar="ADDRESS", help="Use this Dask scheduler's workers, not our cores."),
-    ] = None,
-    output: options.Output = None,
+    paths: tuple[str, ...],
+    sentences: int | None,
+    words: int | None,
+    ratio: float | None,
+    threshold: float | None,
+    query: str | None,
+    abstractive: bool,
+    format: str | None,
+    model: str,
+    text_field: str,
+    id_field: str,
+    keep: tuple[str, ...],
+    jobs: int | None,
+    scheduler: str | None,
+    output: Path | None,
 ) -> None:
-    """Summarize documents. With no length given, the model decides.
+    """Summarize documents.
 
-    If a run with -o is stopped, the same command carries on from where it was.
+    PATHS are files, folders or corpora; with none, standard input is read. With no length given,
+    the model decides. If a run with -o is stopped, the same command carries on from where it was.
     """
     from gistgraph.runs.journal import claim
     from gistgraph.runs.options import Options
@@ -65,17 +61,15 @@ def summarize(
     length, query = Length(sentences, words, ratio, threshold), check_query(query)
     if not paths and sys.stdin.isatty():
         raise OptionError("give a file or folder to summarize, or pipe text in")
-    paths, keep = paths or ["-"], keep or []
-    format = format or Format(implied_format(output) or ("json" if keep else "text"))
+    paths = paths or ("-",)
+    format = format or implied_format(output) or ("json" if keep else "text")
     _check_format(format, keep, output)
     target = output if output and not is_stream(output) else None
     if target:
         _check_target(target, paths)
     found = sources(paths, text_field=text_field, id_field=id_field, keep=keep)
     first = list(islice(found, 2))
-    asked = Options(
-        model, length, query, tuple(keep), format.value, len(first) > 1, abstractive or None
-    )
+    asked = Options(model, length, query, keep, format, len(first) > 1, abstractive or None)
     work = ShardWork.load(asked)
     piped = any(map(is_stream, map(Path, paths)))
 
@@ -97,23 +91,23 @@ def summarize(
         if failed and failed == done:
             if journal:
                 journal.forget()
-            raise typer.Exit(2)  # From inside, so that an earlier output file is left as it is.
+            sys.exit(2)  # From inside, so that an earlier output file is left as it is.
     if failed:
-        raise typer.Exit(2)
+        sys.exit(2)
 
 
-def _check_format(format: Format, keep: list[str], output: Path | None) -> None:
-    if keep and format not in (Format.JSON, Format.PARQUET):
+def _check_format(format: str, keep: tuple[str, ...], output: Path | None) -> None:
+    if keep and format not in ("json", "parquet"):
         raise OptionError(
             f"--keep copies fields into JSON or Parquet, not {format}; use --format json"
         )
-    if format == Format.PARQUET and not output and sys.stdout.isatty():
+    if format == "parquet" and not output and sys.stdout.isatty():
         raise OptionError("Parquet cannot be shown on a terminal; name a file with -o")
-    if format == Format.PARQUET and output and output.suffix == ".gz":
+    if format == "parquet" and output and output.suffix == ".gz":
         raise OptionError(f"Parquet is compressed already; write {output.with_suffix('')}")
 
 
-def _check_target(target: Path, paths: list[str]) -> None:
+def _check_target(target: Path, paths: tuple[str, ...]) -> None:
     from gistgraph.runs.journal import journal_path
     from gistgraph.text.readers import input_files
 

@@ -2,42 +2,43 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from gistgraph.cli import options
 from gistgraph.cli.output import print_table
 from gistgraph.errors import OptionError
 
 
+@click.command()
+@click.argument("recipe", required=False)
+@click.option("--data", type=options.PATH, help="A folder of train and val files, or of folders.")
+@click.option("--out", type=options.PATH, help="The model's folder. A killed run resumes from it.")
+@click.option("--init", help="Fine-tune this model, with its own recipe.")
+@click.option("--minutes", type=float, help="A time budget for training.")
+@click.option("--seed", type=int, help="The seed of weights and order.")
+@click.option("--text-field", help="The field that holds a text.")
+@click.option("--summary-field", help="The field that holds its summary.")
+@click.option("--set", "changes", multiple=True, help="Change a setting, as in network.width=96.")
+@click.option("--cache", type=options.PATH, help="Where to cache graphs, if not in ~/.cache.")
+@click.option("--list", "list_recipes", is_flag=True, help="List the recipes.")
 def train(
-    recipe: Annotated[
-        str | None, typer.Argument(help="A bundled recipe (see --list) or a TOML file.")
-    ] = None,
-    data: Annotated[
-        Path | None, typer.Option(help="A folder of train and val files, or of such folders.")
-    ] = None,
-    out: Annotated[
-        Path | None, typer.Option(help="The model folder to write. A killed run resumes from it.")
-    ] = None,
-    init: Annotated[
-        str | None, typer.Option(help="Fine-tune this model, with its own recipe.")
-    ] = None,
-    minutes: Annotated[float | None, typer.Option(help="A time budget for training.")] = None,
-    seed: Annotated[int | None, typer.Option(help="The seed of weights and order.")] = None,
-    text_field: Annotated[str | None, typer.Option(help="The field that holds a text.")] = None,
-    summary_field: Annotated[
-        str | None, typer.Option(help="The field that holds its summary.")
-    ] = None,
-    changes: Annotated[
-        list[str] | None, typer.Option("--set", help="Change a setting, as in network.width=96.")
-    ] = None,
-    cache: Annotated[
-        Path | None, typer.Option(help="Where graphs are cached, if not ~/.cache/gistgraph.")
-    ] = None,
-    list_recipes: Annotated[bool, typer.Option("--list", help="List the recipes.")] = False,
+    recipe: str | None,
+    data: Path | None,
+    out: Path | None,
+    init: str | None,
+    minutes: float | None,
+    seed: int | None,
+    text_field: str | None,
+    summary_field: str | None,
+    changes: tuple[str, ...],
+    cache: Path | None,
+    list_recipes: bool,
 ) -> None:
-    """Train or fine-tune a model."""
+    """Train or fine-tune a model.
+
+    RECIPE is a bundled one (see --list) or a TOML file.
+    """
     import json
     import logging
 
@@ -59,7 +60,7 @@ def train(
         "data.summary_field": summary_field,
     }
     given = [f"{key}={json.dumps(value)}" for key, value in shorthands.items() if value is not None]
-    apply_changes(table, [*(changes or []), *given])
+    apply_changes(table, [*changes, *given])
 
     logging.basicConfig(format="%(message)s")
     if os.environ.get("RANK", "0") == "0":  # Of several processes, one speaks.

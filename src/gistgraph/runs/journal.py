@@ -14,9 +14,9 @@ from pathlib import Path
 
 import orjson
 
+from gistgraph.encoding import json_line
 from gistgraph.errors import OptionError
 from gistgraph.files import remove_partials
-from gistgraph.runs.encoding import json_line
 from gistgraph.runs.shards import Result
 
 _HEAD = struct.Struct("<32sQI")  # The key, the body's length, and a checksum of key and body.

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from gistgraph.encoding import json_line, printable
 from gistgraph.parallel import chunks
-from gistgraph.runs.encoding import json_line, printable
 from gistgraph.runs.options import Options, kept_name
 from gistgraph.runtime.folder import ModelFolder
 from gistgraph.text.readers import Record, Source, SourceError

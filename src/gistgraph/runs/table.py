@@ -15,8 +15,8 @@ import orjson
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from gistgraph.encoding import json_line
 from gistgraph.parallel import chunks
-from gistgraph.runs.encoding import json_line
 from gistgraph.runs.options import kept_name
 from gistgraph.runs.shards import Result, Shard
 
