@@ -14,7 +14,7 @@ from harness import header, processor, row
 
 from gistgraph import InputError, Suggester
 from gistgraph.code.model import TASK, CodeModel
-from gistgraph.code.sources import source_batches
+from gistgraph.code.sources import batched, source_files
 from gistgraph.graph import batch
 from gistgraph.parallel import cores, ordered_map
 from gistgraph.runtime.folder import ModelFolder
@@ -83,7 +83,8 @@ def main():
     header("System", "Methods", "Methods a second")
     for name, suggester in systems.items():
         started = time.perf_counter()
-        count = sum(ordered_map(partial(name_files, suggester), source_batches(args.sources)))
+        batches = batched(source_files(args.sources))
+        count = sum(ordered_map(partial(name_files, suggester), batches))
         row(name, f"{count:,}", f"{count / (time.perf_counter() - started):.0f}")
 
 

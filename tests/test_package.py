@@ -11,7 +11,7 @@ PACKAGE = ROOT / "src" / "gistgraph"
 
 # A part of the package may import the parts on lower rows, and nothing on its own.
 LAYERS = [
-    {"encoding", "errors", "graph", "progress"},
+    {"encoding", "errors", "fingerprints", "graph", "progress"},
     {"files", "parallel", "settings"},
     {"runtime"},
     {"text", "code"},

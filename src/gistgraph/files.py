@@ -64,6 +64,31 @@ def decode(data: bytes, legacy: str = "cp1252") -> str:
     return re.sub(r"\r\r?\n|\r", "\n", text) if "\r" in text else text
 
 
+def text_lines(stream: io.BufferedReader, limit: int = sys.maxsize - 1) -> Iterator[bytes]:
+    """The lines of a corpus, to be decoded one by one so that a bad byte spoils only its own.
+
+    A line is cut just past `limit`, for the caller to refuse.
+    """
+    from json import detect_encoding
+
+    # UTF-16 cannot be split at newline bytes; other bytes pass through as they are.
+    text = io.TextIOWrapper(stream, detect_encoding(stream.peek(4)), errors="surrogateescape")
+    try:
+        while line := text.readline(limit + 1):
+            yield line.encode(errors="surrogateescape")
+            while line and not line.endswith("\n") and len(line) > limit:
+                line = text.readline(limit + 1)
+    except UnicodeDecodeError:
+        raise InputError(f"the {text.encoding} text is damaged; save it as UTF-8") from None
+    finally:
+        if not stream.closed:
+            text.detach()  # Or it would close standard input.
+
+
+def default_cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gistgraph"
+
+
 def shown_path(path: str | Path) -> str:
     """A path that can be printed, even if the file's name is not valid Unicode."""
     return os.fsencode(path).decode(errors="replace")

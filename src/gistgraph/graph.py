@@ -30,6 +30,13 @@ def table_of(name: str) -> str:
     return name.partition(".")[0]
 
 
+def neighbours(count: int) -> Ints:
+    """For each word of a sequence: the one before, itself, and the next. An end sees itself."""
+    window = np.arange(count)[:, None] + np.array([-1, 0, 1])
+    window[0, 0], window[-1, 2] = 0, count - 1
+    return window
+
+
 def batch(graphs: Sequence[Graph]) -> Graph:
     """Flatten graphs with the same columns into one graph, with no edges between them."""
     sizes = [graph.sizes() for graph in graphs]

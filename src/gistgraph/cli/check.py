@@ -46,7 +46,7 @@ def check(
     from gistgraph.code.baseline import Baseline
     from gistgraph.code.checking import check_files
     from gistgraph.code.project import Project, check_score
-    from gistgraph.training.job import default_cache
+    from gistgraph.files import default_cache
 
     project = Project.around(paths)
     settings = project.settings.check

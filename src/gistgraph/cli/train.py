@@ -8,6 +8,7 @@ import click
 from gistgraph.cli import options
 from gistgraph.cli.output import print_table
 from gistgraph.errors import OptionError
+from gistgraph.files import default_cache
 
 
 @click.command()
@@ -65,5 +66,5 @@ def train(
     logging.basicConfig(format="%(message)s")
     if os.environ.get("RANK", "0") == "0":  # Of several processes, one speaks.
         logging.getLogger("gistgraph").setLevel(logging.INFO)
-    job.train(table, job.Job(data, out, init, cache or job.default_cache()))
+    job.train(table, job.Job(data, out, init, cache or default_cache()))
     logging.getLogger("gistgraph").info("wrote %s; use it with --model", out)

@@ -1,6 +1,5 @@
 """What `check` found in a project's files last time."""
 
-import hashlib
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -9,16 +8,15 @@ from typing import Any
 import orjson
 
 from gistgraph.files import replacing, shown_path
+from gistgraph.fingerprints import fingerprint, own_code
 
 
 class Cache:
     """One entry a file. All are dropped when `conditions`, or gistgraph's own code, change."""
 
     def __init__(self, folder: Path, root: Path, conditions: object) -> None:
-        self._path = folder / f"check-{digest(os.fsencode(root))}.json"
-        package = Path(__file__).parent.parent
-        code = sorted([*package.glob("code/*.py"), *package.glob("runtime/*.py")])
-        self._key = digest(repr(conditions).encode(), *(path.read_bytes() for path in code))
+        self._path = folder / f"check-{fingerprint(os.fsencode(root))}.json"
+        self._key = fingerprint(repr(conditions), own_code("code/*.py", "runtime/*.py"))
         self._entries: dict[str, Any] = {}
         self._changed = False
         with suppress(OSError, ValueError, KeyError, TypeError):
@@ -41,7 +39,3 @@ class Cache:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with replacing(self._path) as file:
                 file.write(orjson.dumps({self._key: entries}, default=list))
-
-
-def digest(*parts: bytes) -> str:
-    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:24]

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gistgraph.code.cache import Cache, digest
+from gistgraph.code.cache import Cache
 from gistgraph.code.changes import Changes
 from gistgraph.code.findings import Finding, Suspect, suspects
 from gistgraph.code.hierarchy import Hierarchy
@@ -17,6 +17,7 @@ from gistgraph.code.project import Project, ProjectFile
 from gistgraph.code.roles import Lineage
 from gistgraph.code.sources import Notice, batched
 from gistgraph.errors import InputError
+from gistgraph.fingerprints import fingerprint
 from gistgraph.parallel import ordered_map
 from gistgraph.progress import progress
 from gistgraph.runtime.folder import ModelFolder
@@ -120,7 +121,7 @@ def _examine(
 
 
 def _content(file: ProjectFile, data: bytes) -> str:
-    return digest(data, f"{file.named} {file.path.suffix}".encode())
+    return fingerprint(data, f"{file.named} {file.path.suffix!r}")
 
 
 def _restored(found: list[Any], outlines: list[Any], notices: list[Any]) -> _Examined:

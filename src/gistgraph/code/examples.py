@@ -9,7 +9,7 @@ import orjson
 from gistgraph.code.languages import LANGUAGES
 from gistgraph.code.methods import Method
 from gistgraph.errors import InputError
-from gistgraph.files import opened
+from gistgraph.files import opened, text_lines
 
 _FIELDS = [field.name for field in fields(Method)]
 
@@ -37,6 +37,6 @@ def lines_of(path: Path) -> Iterator[bytes]:
     """The lines of a file, gzipped or not, that are not blank."""
     try:
         with opened(str(path)) as file:
-            yield from (line for line in file if not line.isspace())
+            yield from (line for line in text_lines(file) if not line.isspace())
     except InputError as error:
         raise InputError(f"{path}: {error}") from None

@@ -12,7 +12,6 @@ from gistgraph.graph import Bools, Floats, Ints
 from gistgraph.runtime.beam import END, UNKNOWN, Search, repeats
 from gistgraph.runtime.folder import ModelFolder
 from gistgraph.runtime.writer import Encoded, Writer, alike
-from gistgraph.settings import from_table
 
 TASK = "code"
 VOCABULARY, CALIBRATION, JUDGE = "vocabulary.json", "calibration.json", "judge.json"
@@ -47,7 +46,7 @@ class CodeModel:
         return cls(
             Writer.open(folder),
             Vocabulary.from_bytes(folder.read(VOCABULARY)),
-            from_table(GraphSettings, folder.recipe["graph"], "graph"),
+            folder.settings(GraphSettings, "graph"),
         )
 
     def generate(self, structures: Sequence[Structure], task: Task) -> list[list[Candidate]]:

@@ -115,10 +115,6 @@ def source_files(paths: Iterable[str | os.PathLike[str]]) -> Iterator[SourceFile
         yield from found
 
 
-def source_batches(paths: Iterable[str | os.PathLike[str]]) -> Iterator[list[SourceFile]]:
-    return batched(source_files(paths))
-
-
 def batched(sources: Iterable[File]) -> Iterator[list[File]]:
     """Files in lists that hold a few hundred methods."""
     return chunks(sources, lambda source: source.size + 1000, _BATCH_BYTES)

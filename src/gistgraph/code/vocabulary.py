@@ -10,10 +10,8 @@ import orjson
 
 from gistgraph.code.languages import LANGUAGES
 from gistgraph.code.structure import PLACES, Structure
-from gistgraph.graph import Graph
-from gistgraph.runtime.beam import END, UNKNOWN
-
-RESERVED = ("<end>", "<unknown>")  # The first targets: END and UNKNOWN.
+from gistgraph.graph import Graph, neighbours
+from gistgraph.runtime.pointer import Copies
 
 _BUCKETS = 512  # An unknown word is hashed, so that its occurrences still look alike.
 _COUNTS, _POSITIONS, _MODES = 6, 128, 32
@@ -47,15 +45,11 @@ class Vocabulary:
         )
 
     def graph(self, structure: Structure, target: Sequence[str] | None = None) -> Graph:
-        """`word.copy` is what a word is written as: a target or, past those, its first position."""
         texts, roles, outers, places, nodes = zip(*structure.words, strict=True)
         words = [text.lower() for text in texts]
         size, known, role = len(words), self._words, self._roles.get
         counts = Counter(words)
-        copies: dict[str, int] = {}
-        for position, word in enumerate(words, len(self.targets)):
-            if word not in copies:
-                copies[word] = self.target_numbers.get(word, position)
+        copies = Copies(words, self.target_numbers, len(self.targets))
         mode = 2 * _LANGUAGE_NUMBERS.get(structure.language, 0) + (structure.task == "doc")
         order = np.arange(size, dtype=np.int32)
         features = np.empty((size, len(self._starts)), np.int32)
@@ -67,9 +61,6 @@ class Vocabulary:
         features[:, 3] = [min(counts[word], _COUNTS) - 1 for word in words]
         features[:, 4] = np.minimum(np.maximum(order - structure.context + 1, 0), _POSITIONS - 1)
         features[:, 5] = mode
-        window = np.empty((size, 3), np.int32)
-        window[:, 0], window[:, 1], window[:, 2] = order - 1, order, order + 1
-        window[0, 0], window[-1, 2] = 0, size - 1
         edges = np.array(structure.edges, np.int32).reshape(-1, 3)
         edges = edges[edges[:, 0] < len(self.edges)]  # Ready graphs may bring kinds of their own.
         columns = {
@@ -79,8 +70,8 @@ class Vocabulary:
                 for word in words
             ],
             "word.features": features + self._starts,
-            "word.copy": [copies[word] for word in words],
-            "word.next>word": window,
+            "word.copy": copies.column,
+            "word.next>word": neighbours(size),
             "word.at>node": nodes,
             "node.kind": [role(kind, 0) for kind in structure.nodes],
             "edge.kind": edges[:, 0],
@@ -89,9 +80,6 @@ class Vocabulary:
             "example.nodes": [len(structure.nodes)],
         }
         if target is not None:
-            numbers = [
-                copies.get(word, self.target_numbers.get(word, UNKNOWN))
-                for word in map(str.lower, target)
-            ]
-            columns |= {"target.word": [*numbers, END], "example.targets": [len(numbers) + 1]}
+            numbers = copies.target(map(str.lower, target))
+            columns |= {"target.word": numbers, "example.targets": [len(numbers)]}
         return Graph({name: np.asarray(column, np.int64) for name, column in columns.items()})

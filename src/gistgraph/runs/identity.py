@@ -5,8 +5,8 @@ import pickle
 import sys
 from functools import cache
 from importlib.metadata import version
-from pathlib import Path
 
+from gistgraph.fingerprints import fingerprint, own_code
 from gistgraph.runs.shards import Shard, ShardWork
 
 # The packages that stand between a file's bytes and its summary.
@@ -18,8 +18,8 @@ _PACKAGES = (
 
 def identity(work: ShardWork) -> dict[str, str]:
     """The version of each thing that does the work, by the name that a message would give it."""
-    model = repr((work.folder.recipe, work.folder.checksums))
-    return {"the model": hashlib.sha256(model.encode()).hexdigest(), **_software()}
+    model = fingerprint(repr((work.folder.recipe, work.folder.checksums)))
+    return {"the model": model, **_software()}
 
 
 def shard_key(work: ShardWork, shard: Shard) -> bytes:
@@ -32,10 +32,6 @@ def shard_key(work: ShardWork, shard: Shard) -> bytes:
 
 @cache
 def _software() -> dict[str, str]:
-    # The code and models themselves, since a version number stays the same between releases.
-    code = hashlib.sha256()
-    package = Path(__file__).parent.parent
-    for path in sorted([*package.rglob("*.py"), *package.glob("models/*/config.json")]):
-        code.update(path.read_bytes())
+    code = own_code("**/*.py", "models/*/config.json")
     packages = {name: version(name) for name in _PACKAGES.split()}
-    return {"gistgraph": code.hexdigest(), "Python": str(sys.version_info[:2]), **packages}
+    return {"gistgraph": code, "Python": str(sys.version_info[:2]), **packages}

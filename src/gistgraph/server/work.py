@@ -52,20 +52,8 @@ class Summarize:
 
 
 def names(source: str, language: str, models: Models) -> bytes:
-    methods = [
-        {
-            "line": method.line,
-            "name": method.name,
-            "suggestions": [{"name": one.name, "score": one.score} for one in method.suggestions],
-        }
-        for method in models.suggester.suggest_names(source, language)
-    ]
-    return orjson.dumps({"methods": methods})
+    return orjson.dumps({"methods": models.suggester.suggest_names(source, language)})
 
 
 def docs(source: str, language: str, models: Models) -> bytes:
-    methods = [
-        {"line": method.line, "name": method.name, "doc": method.doc, "score": method.score}
-        for method in models.suggester.suggest_docs(source, language)
-    ]
-    return orjson.dumps({"methods": methods})
+    return orjson.dumps({"methods": models.suggester.suggest_docs(source, language)})

@@ -12,7 +12,7 @@
 
 import numpy as np
 
-from gistgraph.graph import Graph, Ints
+from gistgraph.graph import Graph, Ints, neighbours
 from gistgraph.text import features
 from gistgraph.text.entities import Mentions
 from gistgraph.text.groups import Groups, pair_keys, phrase_keys
@@ -31,9 +31,9 @@ def build_graph(
     words, sentences = len(sentence), len(passage.first_words)
 
     index = np.arange(words)
-    window = index[:, None] + np.array([-1, 0, 1])  # At a sentence's edge a word sees itself.
-    window[passage.first_words, 0] += 1
-    window[passage.first_words + passage.word_counts - 1, 2] -= 1
+    window = neighbours(words)
+    window[passage.first_words[1:], 0] += 1  # Each sentence is a sequence of its own.
+    window[passage.first_words[1:] - 1, 2] -= 1
 
     first = passage.ends.searchsorted(mentions.starts, "right")
     lengths = passage.starts.searchsorted(mentions.ends) - first

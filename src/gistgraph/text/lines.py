@@ -3,13 +3,16 @@
 import re
 from itertools import pairwise
 
-# A mark that ends a sentence, and what may close after it.
-STOP = r"""[.!?…。！？।؟](?:["'”’»)\]」』*_]|\[[\d,\s–-]{1,20}\]){0,4}"""
-BULLET = r"(?:[-*+•◦▪‣●·–]|\(?(?:\d{1,3}|[a-z])\)|\d{1,3}\.)[ \t]+"
+STOPS, CLOSERS = ".!?…。！？।؟", "\"'”’»)]」』"
+# Word's own bullets are in the private use area, and stay there in a paste or a PDF.
+BULLET_SIGN = "[•◦▪▫■□●○‣⁃∙·►▸➢✓❖\ue000-\uf8ff\x7f]"
+BULLET = rf"(?:[-*+–]|{BULLET_SIGN}|\(?(?:\d{{1,3}}|[a-z])\)|\d{{1,3}}\.)[ \t]+"
 
+# A stop may be followed by closing marks, emphasis and citations.
+_STOP = rf"[{STOPS}](?:[{re.escape(CLOSERS)}*_]|\[[\d,\s–-]{{1,20}}\]){{0,4}}"
 _PARAGRAPH = re.compile(r"\S[^\n]*(?:\n[^\S\n]*\S[^\n]*)*")
-_ENDS_WITH_STOP = re.compile(STOP + r"\Z")
-_HAS_STOP = re.compile(STOP + r"(?:\s|\Z)|[。！？]")
+_ENDS_WITH_STOP = re.compile(_STOP + r"\Z")
+_HAS_STOP = re.compile(_STOP + r"(?:\s|\Z)|[。！？]")
 _SPEAKER = r"(?:[A-Z][\w.'-]{0,20} ?){1,4}: "
 _OPENS_UNIT = re.compile(rf"{BULLET}|{_SPEAKER}|\[?\d\d?:\d\d")
 # What usually stands before a name: a comma, a short word, or another name.

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from gistgraph.encoding import encodable
 from gistgraph.graph import Ints
 from gistgraph.text.coreference import PRONOUN, link
 from gistgraph.text.entities import Mentions
@@ -22,11 +23,6 @@ def load_tokenizer(data: bytes) -> Any:
     tokenizer.no_padding()
     tokenizer.no_truncation()
     return tokenizer
-
-
-def encodable(text: str) -> str:
-    """The same length, without the lone surrogates that a tokenizer refuses."""
-    return text.encode(errors="replace").decode()
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import sentencex
 
+from gistgraph.encoding import encodable
 from gistgraph.text.document import Document
 from gistgraph.text.lines import BULLET, ends_with_stop, unwrap
 from gistgraph.text.readers.blocks import REFERENCES
@@ -14,7 +15,6 @@ from gistgraph.text.readers.blocks import REFERENCES
 _LINE = re.compile(rf"(?=\S)(?:{BULLET}|>[> ]*)?(?P<body>[^\n]*)")
 _FENCED = re.compile(r"^(```|~~~)[^`\n]*\n(?:(?!\1).*\n)*+\1", re.MULTILINE)
 _LETTER = re.compile(r"[^\W_]")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _HEADING_WORDS = 12
 _HEADING_RUN = 3  # More short lines in a row than this are a list.
 
@@ -48,7 +48,7 @@ def find_sentences(document: Document) -> list[Span]:
 
     Fenced code, table rows and reference lists are left out, unless there is nothing else.
     """
-    text = unwrap(_encodable(document.text))
+    text = unwrap(encodable(document.text).replace("\ufeff", " "))  # A byte-order mark is no text.
     lines = list(_lines(_FENCED.sub(_blank, text) if "```" in text or "~~~" in text else text))
     headings = _headings(lines, document.headings)
     spans: list[Span] = []
@@ -65,11 +65,6 @@ def find_sentences(document: Document) -> list[Span]:
     if all(span.heading for span in spans):
         return [span for number, line in enumerate(_lines(text)) for span in _split(line, number)]
     return spans
-
-
-def _encodable(text: str) -> str:
-    """The segmenter takes UTF-8, which has no lone surrogates. A byte-order mark is no text."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text).replace("\ufeff", " ")
 
 
 def _blank(match: re.Match[str]) -> str:

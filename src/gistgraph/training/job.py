@@ -1,14 +1,15 @@
 """One training job: a recipe, sent to the code for its task."""
 
 import json
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from gistgraph.errors import OptionError
+from gistgraph.errors import InputError, OptionError
+from gistgraph.files import default_cache
+from gistgraph.fingerprints import fingerprint
 
 # The module whose `train(recipe, job)` writes a model folder.
 _TASKS = {
@@ -17,10 +18,6 @@ _TASKS = {
     "code": "gistgraph.training.code.task",
 }
 CHECKPOINT = "checkpoint.safetensors"
-
-
-def default_cache() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gistgraph"
 
 
 @dataclass(frozen=True)
@@ -35,9 +32,18 @@ class Job:
 
         It takes the recipe as given, so that a setting added in a later release does not change it.
         """
-        from gistgraph.training.store import fingerprint
-
         return fingerprint(json.dumps([recipe, self.init], sort_keys=True), *files)
+
+
+def split_file(folder: Path, pattern: str) -> Path:
+    """The one file of a split, such as `train.*`."""
+    paths = sorted(folder.glob(pattern))
+    if len(paths) != 1:
+        raise InputError(
+            f"{folder} has {len(paths)} files named {pattern}; it needs one, "
+            f"such as {pattern.partition('.')[0]}.jsonl"
+        )
+    return paths[0]
 
 
 def train(recipe: dict[str, Any], job: Job) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gistgraph.errors import OptionError
+from gistgraph.files import decode
 from gistgraph.runtime.folder import ModelFolder
 
 _BUNDLED = Path(__file__).parent / "recipes"
@@ -31,7 +32,7 @@ def read_recipe(recipe: str, within: tuple[Path, ...] = ()) -> dict[str, Any]:
     if path.resolve() in within:
         raise OptionError(f"{path} extends itself; extend another recipe")
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        table = tomllib.loads(decode(path.read_bytes()))
     except OSError:
         raise OptionError(
             f"there is no recipe {recipe!r}; give a TOML file, or a name from --list"

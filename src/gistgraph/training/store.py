@@ -1,6 +1,5 @@
 """Graphs cached on disk, and read one at a time."""
 
-import hashlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -23,18 +22,6 @@ def pack(graph: Graph) -> bytes:
             for name, column in graph.items()
         }
     )
-
-
-def fingerprint(*parts: str | bytes | Path) -> str:
-    """A digest of settings, of data and of the contents of files (paths)."""
-    digest = hashlib.sha256()
-    for part in parts:
-        if isinstance(part, Path):
-            with part.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        else:
-            digest.update(hashlib.sha256(part.encode() if isinstance(part, str) else part).digest())
-    return digest.hexdigest()[:24]
 
 
 def _building(path: Path) -> FileLock:

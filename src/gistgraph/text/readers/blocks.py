@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from gistgraph.text.document import Document
+from gistgraph.text.lines import BULLET_SIGN, CLOSERS, STOPS
 
 # Matched against a whole heading.
 REFERENCES = re.compile(
@@ -16,7 +17,7 @@ REFERENCES = re.compile(
     re.IGNORECASE,
 )
 # Patterns below stay strings, compiled on first use, as the segmenter imports this module too.
-BULLET = r"[•◦▪▫■□●○‣⁃∙·►▸➢✓❖\ue000-\uf8ff\x7f]\s*|[-–*∗]\s+"
+BULLET = rf"{BULLET_SIGN}\s*|[-–*∗]\s+"
 # A table with a cell this long lays out prose rather than data.
 PROSE_CELL = 500
 _CONTENTS = r"(?i)(table of )?contents:?|list of (figures|tables)"
@@ -71,7 +72,7 @@ def space_between(before: str, after: str) -> str:
 
 def ends_sentence(text: str) -> bool:
     """Whether text ends as a sentence does, or as a clause that introduces something."""
-    return text.rstrip("\"'”’»)]」").endswith((*".!?:…。！？：।؟",))
+    return text.rstrip(CLOSERS).endswith((*STOPS, ":", "："))
 
 
 def superscript(before: str, raised: str) -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from gistgraph.errors import InputError
+from gistgraph.files import text_lines
 from gistgraph.text.document import MAX_CHARACTERS
 
 # The most that one document or one line of a corpus may hold, or expand to.
@@ -67,23 +68,6 @@ def check_text(head: bytes) -> None:
 
 
 def lines(stream: io.BufferedReader) -> Iterator[bytes]:
-    """The lines of a corpus, to be decoded one by one so that a bad byte spoils only its own.
-
-    A line is cut just past `MAX_BYTES`, for the caller to refuse.
-    """
-    from json import detect_encoding
-
-    head = stream.peek(512)
-    check_text(head)
-    # UTF-16 cannot be split at newline bytes; other bytes pass through as they are.
-    text = io.TextIOWrapper(stream, detect_encoding(head), errors="surrogateescape")
-    try:
-        while line := text.readline(MAX_BYTES + 1):
-            yield line.encode(errors="surrogateescape")
-            while line and not line.endswith("\n") and len(line) > MAX_BYTES:
-                line = text.readline(MAX_BYTES + 1)
-    except UnicodeDecodeError:
-        raise InputError(f"the {text.encoding} text is damaged; save it as UTF-8") from None
-    finally:
-        if not stream.closed:
-            text.detach()  # Or it would close standard input.
+    """The lines of a corpus. One is cut just past `MAX_BYTES`, for the caller to refuse."""
+    check_text(stream.peek(512))
+    return text_lines(stream, MAX_BYTES)

@@ -14,7 +14,7 @@ from typing import Literal
 
 import numpy as np
 
-from gistgraph.graph import Graph, Ints
+from gistgraph.graph import Graph, Ints, neighbours
 from gistgraph.settings import Count
 from gistgraph.text.coreference import NAME, NUMBER, PRONOUN
 from gistgraph.text.groups import Groups
@@ -108,7 +108,7 @@ def build_graph(
     return Graph(
         {
             **columns,
-            "word.next>word": (np.arange(size)[:, None] + np.array([-1, 0, 1])).clip(0, size - 1),
+            "word.next>word": neighbours(size),
             "node.kind": np.array(nodes),
             "edge.kind": np.repeat([kind for kind, *_ in edges], [len(e[1]) for e in edges]),
             "edge.source>node": np.concatenate([source for _, source, _ in edges]),

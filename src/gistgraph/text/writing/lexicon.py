@@ -6,15 +6,16 @@ from typing import Any, Protocol, Self
 import numpy as np
 import orjson
 
+from gistgraph.encoding import encodable
 from gistgraph.graph import Ints
-from gistgraph.runtime.beam import END, UNKNOWN
-from gistgraph.text.pieces import encodable, load_tokenizer
+from gistgraph.runtime.beam import END
+from gistgraph.runtime.pointer import RESERVED, Copies
+from gistgraph.text.pieces import load_tokenizer
 from gistgraph.text.writing.graph import MARKERS
 from gistgraph.text.writing.reading import Reading, key_of, split_tokens
 from gistgraph.text.writing.spelling import spell
 
 LEXICON = "lexicon.json"
-RESERVED = ("<end>", "<unknown>")  # The first targets: END and UNKNOWN.
 FIRST_PIECE = len(RESERVED)
 
 
@@ -44,17 +45,15 @@ class Words:
         return orjson.dumps({"words": self.words, "targets": self.targets})
 
     def columns(self, reading: Reading) -> dict[str, Ints]:
-        copies = self._copies(reading)
         return {
             "word.id": np.array([self._words.get(key, MARKERS) for key in reading.keys]),
             "word.at>node": np.arange(len(reading.keys)),
-            "word.copy": np.array([copies[key] for key in reading.keys]),
+            "word.copy": np.array(self._copies(reading).column),
         }
 
     def target(self, reading: Reading, text: str) -> list[int]:
-        own = self._copies(reading)
         keys = [key_of(line[a:b]) for line in text.splitlines() for a, b in split_tokens(line)]
-        return [*(own.get(key, self.target_numbers.get(key, UNKNOWN)) for key in keys), END]
+        return self._copies(reading).target(keys)
 
     def keys(self, reading: Reading, words: list[int]) -> list[str]:
         known = len(self.targets)
@@ -63,12 +62,8 @@ class Words:
     def text(self, reading: Reading, words: list[int]) -> str:
         return spell(self.keys(reading, words), reading)
 
-    def _copies(self, reading: Reading) -> dict[str, int]:
-        """What each token is written as: a target or, past those, its first place."""
-        copies: dict[str, int] = {}
-        for place, key in enumerate(reading.keys, len(self.targets)):
-            copies.setdefault(key, self.target_numbers.get(key, place))
-        return copies
+    def _copies(self, reading: Reading) -> Copies:
+        return Copies(reading.keys, self.target_numbers, len(self.targets))
 
 
 class Pieces:

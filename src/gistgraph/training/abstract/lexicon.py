@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from gistgraph.encoding import encodable
+from gistgraph.runtime.pointer import RESERVED
 from gistgraph.text.examples import Dataset
-from gistgraph.text.writing.lexicon import RESERVED, Words
+from gistgraph.text.writing.lexicon import Words
 from gistgraph.text.writing.reading import key_of, split_tokens
 
 
@@ -28,7 +30,7 @@ def build_lexicon(datasets: Sequence[Dataset], settings: LexiconSettings) -> Wor
         for source in islice(dataset.sources(), settings.sample):
             example = dataset.examples(source)[0]
             for counts, text in ((read, example.document.text[:2500]), (written, example.summary)):
-                for line in text.encode(errors="replace").decode().splitlines():
+                for line in encodable(text).splitlines():
                     counts.update(key_of(line[start:end]) for start, end in split_tokens(line))
     return Words(
         [word for word, _ in read.most_common(settings.words)],

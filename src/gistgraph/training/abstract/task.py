@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from gistgraph.errors import OptionError
+from gistgraph.fingerprints import fingerprint
 from gistgraph.graph import Graph
 from gistgraph.nn.backbone_generator import BackboneGenerator
 from gistgraph.nn.generator import Generator
@@ -30,9 +31,9 @@ from gistgraph.training.abstract.pairs import Pairer, PairSettings
 from gistgraph.training.backbone import load_backbone, tokenizer_file
 from gistgraph.training.job import Job
 from gistgraph.training.loop import TrainingSettings, fit
-from gistgraph.training.store import cached_bytes, fingerprint
+from gistgraph.training.store import cached_bytes
 from gistgraph.training.text.sets import DataSettings, Sets, files_of, find_sets, stores
-from gistgraph.training.text.shipping import SAMPLE, write_card
+from gistgraph.training.text.shipping import SAMPLE, score_model
 from gistgraph.training.writer import load_weights, shipped
 
 log = logging.getLogger(__name__)
@@ -117,7 +118,7 @@ def train(table: dict[str, Any], job: Job) -> None:
         files |= shipped(network, sample_graph(extractor, builder))[1]
         files |= {f"{EXTRACTOR}/{name}": data for name, data in extractor_folder.files().items()}
         write_model(job.out, asdict(recipe), files)
-        write_card(job.out, "abstractive", sets, recipe.data.card_examples, position)
+        score_model(job.out, "abstractive", sets, recipe.data.card_examples, position)
 
 
 def sample_graph(extractor: Summarizer, builder: ReadingBuilder) -> Graph:

@@ -16,6 +16,7 @@ from gistgraph.code.structure import EDGES, WHOLE, GraphSettings, Structure, Tas
 from gistgraph.code.subtokens import doc_words, name_words
 from gistgraph.errors import InputError
 from gistgraph.parallel import chunks
+from gistgraph.training.job import split_file
 
 _CHUNK = 500  # lines
 _MOST_REPEATS = 3  # Of one sentence in a chunk: boilerplate teaches a model to ignore the code.
@@ -49,13 +50,8 @@ class Split:
 
     @classmethod
     def find(cls, folder: Path, name: str) -> "Split":
-        paths = sorted(folder.glob(f"{name}.jsonl*"))
-        if len(paths) != 1:
-            raise InputError(
-                f"{folder} has {len(paths)} files named {name}.jsonl or {name}.jsonl.gz; it needs "
-                "one, such as gistgraph corpus writes"
-            )
-        return cls(paths[0], next(folder.glob(f"{name}-targets.jsonl*"), None))
+        targets = next(folder.glob(f"{name}-targets.jsonl*"), None)
+        return cls(split_file(folder, f"{name}.jsonl*"), targets)
 
     @property
     def files(self) -> list[Path]:

@@ -18,6 +18,7 @@ from gistgraph.evaluation.overlap import f1
 from gistgraph.graph import Graph
 from gistgraph.nn.generator import Generator
 from gistgraph.runtime.folder import write_model
+from gistgraph.training.card import write_card
 from gistgraph.training.checkpoint import Position
 from gistgraph.training.code.data import Example, ExampleReader, Split
 from gistgraph.training.code.judging import fit_judge
@@ -50,27 +51,23 @@ def ship(
         for lines in val.chunks(_CALIBRATION_METHODS)
         for example in reader(lines, list(vocabulary.edges))
     ]
-    calibrations, rows = {}, []
+    calibrations, rows = {}, [["Task", "Val examples", "Subtoken F1"]]
     for task in get_args(Task):
         own = [example for example in examples if example.structure.task == task]
         calibration, score = _calibrate(model, own, task)
         calibrations[task] = asdict(calibration)
         if own:
             log.info("val, %s: F1 %.1f", task, score)
-            rows.append(f"| {task} | {len(own):,} | {score:.1f} |\n")
+            rows.append([task, f"{len(own):,}", f"{score:.1f}"])
     files |= {
         VOCABULARY: vocabulary.to_bytes(),
         CALIBRATION: json.dumps(calibrations, indent=2).encode() + b"\n",
     }
-    files[JUDGE] = json.dumps(fit_judge(model, val), indent=2).encode() + b"\n"
+    if reader.data.tasks != "doc":
+        files[JUDGE] = json.dumps(fit_judge(model, val), indent=2).encode() + b"\n"
     write_model(out, recipe, files)
-    (out / "README.md").write_text(
-        "# A gistgraph model for method names and doc comments\n\n"
-        f"Trained for {position.step:,} steps in {position.seconds / 60:.1f} minutes. The terms of "
-        "its training data apply to it. `config.json` has the recipe.\n\n"
-        "| Task | Val examples | Subtoken F1 |\n|---|---|---|\n" + "".join(rows),
-        encoding="utf-8",
-    )
+    title = "A gistgraph model for source code"
+    write_card(out, title, val.path.resolve().parent.name, position, rows)
 
 
 def _calibrate(

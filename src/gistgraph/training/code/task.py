@@ -4,17 +4,16 @@ import logging
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
-import gistgraph
 from gistgraph.code.model import TASK, VOCABULARY
 from gistgraph.code.structure import GraphSettings
 from gistgraph.code.vocabulary import Vocabulary
 from gistgraph.errors import OptionError
+from gistgraph.fingerprints import fingerprint, own_code
 from gistgraph.graph import Graph
 from gistgraph.nn.generator import Generator
 from gistgraph.nn.sequence_gnn import SequenceGnnSettings, Sizes
@@ -26,7 +25,7 @@ from gistgraph.training.code.shipping import ship
 from gistgraph.training.code.vocabulary import VocabularySettings, build_vocabulary
 from gistgraph.training.job import Job
 from gistgraph.training.loop import TrainingSettings, fit
-from gistgraph.training.store import GraphStore, cached_bytes, fingerprint, pack
+from gistgraph.training.store import GraphStore, cached_bytes, pack
 from gistgraph.training.writer import load_weights
 
 log = logging.getLogger(__name__)
@@ -58,9 +57,8 @@ def train(table: dict[str, Any], job: Job) -> None:
     train, val = Split.find(job.data, "train"), Split.find(job.data, "val")
     reader = ExampleReader(recipe.data, recipe.graph)
     # A change to the code that builds graphs also makes a cache stale.
-    code = [*sorted(Path(gistgraph.__file__).with_name("code").glob("*.py"))]
-    code += [Path(__file__).with_name(name) for name in ("data.py", "vocabulary.py")]
-    keys = {split: fingerprint(repr(reader), *code, *split.files) for split in (train, val)}
+    code = own_code("code/*.py", "training/code/*.py")
+    keys = {split: fingerprint(repr(reader), code, *split.files) for split in (train, val)}
 
     start = ModelFolder.open(job.init, TASK) if job.init else None
     path = job.cache / f"{fingerprint(keys[train], repr(recipe.vocabulary))}.json"

@@ -6,8 +6,9 @@ from functools import partial
 
 from gistgraph.code.structure import EDGES
 from gistgraph.code.subtokens import GLUE
-from gistgraph.code.vocabulary import RESERVED, Vocabulary
+from gistgraph.code.vocabulary import Vocabulary
 from gistgraph.parallel import ordered_map
+from gistgraph.runtime.pointer import RESERVED
 from gistgraph.training.code.data import ExampleReader, Lines, Split
 
 _Counts = defaultdict[tuple[str, str], Counter[str]]  # by table and project

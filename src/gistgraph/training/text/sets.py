@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-import gistgraph
-from gistgraph.errors import InputError, OptionError
+from gistgraph.errors import OptionError
+from gistgraph.fingerprints import fingerprint, own_code
 from gistgraph.parallel import chunks, ordered_map
 from gistgraph.settings import Count
 from gistgraph.text.examples import Dataset
 from gistgraph.text.readers import Source
 from gistgraph.text.summarizer import BATCH_CHARACTERS
-from gistgraph.training.store import GraphStore, fingerprint
+from gistgraph.training.job import split_file
+from gistgraph.training.store import GraphStore
 
 log = logging.getLogger(__name__)
 
@@ -37,13 +38,9 @@ def find_sets(data: Path, settings: DataSettings) -> Sets:
     """The train and val files in `data`, or else in each folder inside it."""
 
     def find(folder: Path, split: str) -> Dataset:
-        paths = sorted(folder.glob(f"{split}.*"))
-        if len(paths) != 1:
-            raise InputError(
-                f"{folder} has {len(paths)} files named {split}.*; it needs one, "
-                f"such as {split}.jsonl"
-            )
-        return Dataset(paths[0], settings.text_field, settings.summary_field)
+        return Dataset(
+            split_file(folder, f"{split}.*"), settings.text_field, settings.summary_field
+        )
 
     folders = sorted({path.parent for path in data.glob("*/train.*")})
     if not folders or any(data.glob("train.*")):
@@ -67,9 +64,7 @@ def stores(
 ) -> tuple[Weighted, Weighted]:
     """The graphs for training and for validation. `key` is a digest of what `packer` does."""
     # A change to the code that builds graphs also makes a cache stale.
-    package = Path(gistgraph.__file__).parent
-    folders = ("text", "text/writing", "training/text", "training/abstract")
-    key = fingerprint(key, *(path for f in folders for path in sorted(package.glob(f"{f}/*.py"))))
+    key = fingerprint(key, own_code("text/**/*.py", "training/text/*.py", "training/abstract/*.py"))
 
     def graphs(dataset: Dataset) -> Iterator[list[bytes]]:
         log.info("building graphs for %s", dataset.path)

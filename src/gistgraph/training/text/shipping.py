@@ -12,6 +12,7 @@ from gistgraph.text.document import Document
 from gistgraph.text.length import Length
 from gistgraph.text.sentences import find_sentences
 from gistgraph.text.summarizer import Summarizer
+from gistgraph.training.card import write_card
 from gistgraph.training.checkpoint import Position
 from gistgraph.training.export import export
 from gistgraph.training.loop import tensors
@@ -31,22 +32,16 @@ def export_extractor(network: Extractor, builder: GraphBuilder) -> bytes:
     return export(network, example, list(network.eval()(example)))
 
 
-def write_card(folder: Path, kind: str, sets: Sets, examples: int, position: Position) -> None:
+def score_model(folder: Path, kind: str, sets: Sets, examples: int, position: Position) -> None:
     """Score the finished model on val, as a user would run it, and write that down."""
     systems = {
         "this model": model_system(Summarizer.load(folder), Length()),
         "Lead-3": baseline_system("lead", Length()),
     }
-    rows = []
+    rows = [["Val set", "Examples", "System", "ROUGE-1 / 2 / Lsum"]]
     for name, (_, val) in sets.items():
         for result in evaluate(systems, val, limit=examples, jobs=1):
             scores = " / ".join(f"{score.mean:.2f}" for score in result.scores.values())
             log.info("%s val, %s: ROUGE %s", name, result.system, scores)
-            rows.append(f"| {name} | {result.examples} | {result.system} | {scores} |\n")
-    (folder / "README.md").write_text(
-        f"# An {kind} gistgraph model\n\n"
-        f"Trained for {position.step:,} steps in {position.seconds / 60:.1f} minutes, on "
-        f"{', '.join(sets)}. The terms of that data apply to it. `config.json` has the recipe.\n\n"
-        "| Val set | Examples | System | ROUGE-1 / 2 / Lsum |\n|---|---|---|---|\n" + "".join(rows),
-        encoding="utf-8",
-    )
+            rows.append([name, f"{result.examples:,}", result.system, scores])
+    write_card(folder, f"An {kind} gistgraph model", ", ".join(sets), position, rows)

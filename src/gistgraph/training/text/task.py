@@ -8,6 +8,7 @@ from typing import Any
 import torch
 
 from gistgraph.errors import OptionError
+from gistgraph.fingerprints import fingerprint
 from gistgraph.nn.extractor import Extractor, NetworkSettings
 from gistgraph.runtime.folder import ModelFolder, write_model
 from gistgraph.settings import from_table
@@ -21,11 +22,11 @@ from gistgraph.training.backbone import load_backbone, tokenizer_file
 from gistgraph.training.export import import_weights
 from gistgraph.training.job import Job
 from gistgraph.training.loop import TrainingSettings, fit
-from gistgraph.training.store import cached_bytes, fingerprint
+from gistgraph.training.store import cached_bytes
 from gistgraph.training.text.labels import Labeller, LabelSettings
 from gistgraph.training.text.objective import LossSettings, Objective
 from gistgraph.training.text.sets import DataSettings, files_of, find_sets, stores
-from gistgraph.training.text.shipping import export_extractor, write_card
+from gistgraph.training.text.shipping import export_extractor, score_model
 from gistgraph.training.text.vocabulary import VocabularySettings, build_vocabulary
 
 log = logging.getLogger(__name__)
@@ -76,7 +77,7 @@ def train(table: dict[str, Any], job: Job) -> None:
 
     log.info("exporting")
     write_model(job.out, asdict(recipe), {NETWORK: export_extractor(network, builder), **files})
-    write_card(job.out, "extractive", sets, recipe.data.card_examples, position)
+    score_model(job.out, "extractive", sets, recipe.data.card_examples, position)
 
 
 def _vocabulary(recipe: Recipe, datasets: list[Dataset], cache: Path) -> bytes:
