@@ -44,9 +44,7 @@ class Line:
         return max(other.left - self.right, self.left - other.right)
 
     def extend(self, other: "Line") -> None:
-        # A change of font leaves a sliver of space, most often before punctuation.
-        sliver = 0.3 if other.text in (",", ".", ";", ")", "’s") else 0.1
-        touching = abs(other.left - self.right) < sliver * self.size
+        touching = abs(other.left - self.right) < sliver(other.text.partition(" ")[0]) * self.size
         self.text += other.text if touching else f" {other.text}"
         self.left, self.right = min(self.left, other.left), max(self.right, other.right)
         # Code and markers are set smaller than their line, and a bullet or initial may be larger.
@@ -55,6 +53,11 @@ class Line:
         self.weight += other.weight
         self.bold += other.bold
         self.monospace += other.monospace
+
+
+def sliver(word: str) -> float:
+    """The widest gap before a word that is no space, in ems. A change of font leaves one."""
+    return 0.3 if word in (",", ".", ";", ")", "’s") else 0.1
 
 
 def lines(spans: list[Line]) -> list[Line]:

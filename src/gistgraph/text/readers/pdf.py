@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from ctypes import addressof, c_double, c_int, create_string_buffer
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -17,7 +18,7 @@ from pypdfium2 import raw
 from gistgraph.errors import InputError
 from gistgraph.text.document import Document
 from gistgraph.text.readers.blocks import assemble, superscript
-from gistgraph.text.readers.layout import Line
+from gistgraph.text.readers.layout import Line, sliver
 from gistgraph.text.readers.paragraphs import blocks
 from gistgraph.text.readers.streams import check_length
 
@@ -26,6 +27,7 @@ _MANY_PAGES = 2000
 _LOCK = threading.Lock()
 # PDFium writes a hyphen at the end of a line as U+FFFE or U+0002, and no line break after it.
 _WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?")
+_LINE = re.compile(r"[^\s\ufffe\x02][^\r\n\ufffe\x02]*[\ufffe\x02]?")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _PLAIN = str.maketrans(
     {"\ufffe": "-", "\x02": "-", "\xad": "-"}
@@ -101,7 +103,10 @@ class _Page:
         if not words:
             return []
         # Watermarks, margin stamps and the labels of axes run another way than the text.
-        [(upright, _)] = Counter(angle for angle, _ in words).most_common(1)
+        angles: Counter[float] = Counter()
+        for angle, word in words:
+            angles[angle] += word.weight
+        [(upright, _)] = angles.most_common(1)
         spans: list[Line] = []
         for angle, word in words:
             if angle != upright:
@@ -122,22 +127,48 @@ class _Page:
         if len(text) != count:  # Rare characters put the text out of step with the indices.
             codes = (raw.FPDFText_GetUnicode(self.handle, index) for index in range(count))
             text = "".join(chr(min(code, 0x10FFFF)) for code in codes)
-        for match in _WORD.finditer(text):
-            first, last, word = match.start(), match.end() - 1, match[0]
-            letters = None if word.isalpha() else _LETTERS.search(word)
-            # A footnote's marker may come first, and is not in the word's type.
-            main = first + letters.end() - 1 if letters else first
-            size, angle, bold, monospace = self._type(main)
-            left, y = self._origin(main, angle)
-            if not word.isalpha():
-                left, _ = self._origin(first, angle)
-                word = self._without_markers(word, first, size, angle, y)
-            if not word.isascii() or "\x02" in word:
-                word = word.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-                word = word.translate(_PLAIN)
-            weight = len(word)
-            right = self._right(last, angle)
-            yield angle, Line(word, left, right, y, size, weight, weight * bold, weight * monospace)
+        for line in _LINE.finditer(text):
+            words = [*_WORD.finditer(text, *line.span())]
+            kind = self._type(words[0].start())
+            if kind is self._type(words[-1].end() - 1) and not kind.angle:  # One object draws it.
+                for start, end in self._phrases(words, kind.size):
+                    phrase = " ".join(text[start:end].split())
+                    yield 0, self._span(phrase, *self._origin(start, 0), end, kind)
+            else:
+                yield from (self._word(word[0], word.start()) for word in words)
+
+    def _phrases(self, words: list[re.Match[str]], size: float) -> Iterator[tuple[int, int]]:
+        """Words joined wherever an ordinary space parts them, which spares most of the work."""
+        handle, box, x, y = self.handle, self.box, self.x, self.y
+        start = words[0].start()
+        for word, following in pairwise(words):
+            raw.FPDFText_GetLooseCharBox(handle, word.end() - 1, box)
+            raw.FPDFText_GetCharOrigin(handle, following.start(), x, y)
+            if not sliver(following[0]) <= (x.value - box.right) / size < 1:
+                yield start, word.end()
+                start = following.start()
+        yield start, words[-1].end()
+
+    def _word(self, word: str, first: int) -> tuple[float, Line]:
+        end = first + len(word)
+        letters = None if word.isalpha() else _LETTERS.search(word)
+        # A footnote's marker may come first, and is not in the word's type.
+        main = first + letters.end() - 1 if letters else first
+        kind = self._type(main)
+        left, y = self._origin(main, kind.angle)
+        if not word.isalpha():
+            left, _ = self._origin(first, kind.angle)
+            word = self._without_markers(word, first, kind.size, kind.angle, y)
+        return kind.angle, self._span(word, left, y, end, kind)
+
+    def _span(self, text: str, left: float, y: float, end: int, kind: _Type) -> Line:
+        if not text.isascii() or "\x02" in text:
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+            text = text.translate(_PLAIN)
+        weight, right = len(text) - text.count(" "), self._right(end - 1, kind.angle)
+        return Line(
+            text, left, right, y, kind.size, weight, weight * kind.bold, weight * kind.monospace
+        )
 
     def _without_markers(self, word: str, first: int, size: float, angle: float, y: float) -> str:
         """Rewrite the raised digits that are glued to a word."""
