@@ -11,17 +11,18 @@ from gistgraph.code.languages import PYTHON
 from gistgraph.code.methods import parse
 from gistgraph.code.model import CodeModel
 from gistgraph.code.structure import EDGES, GraphSettings, structure_of
-from gistgraph.code.vocabulary import RESERVED, Vocabulary
+from gistgraph.code.vocabulary import Vocabulary
 from gistgraph.graph import batch
 from gistgraph.nn.decoders import Decoder, Memory, SharedKeyAttention, Step
 from gistgraph.nn.ggnn import GatedGraphNetwork, GatedReadout
 from gistgraph.nn.sequence_gnn import SequenceGnnSettings
 from gistgraph.runtime.network import Network
+from gistgraph.runtime.pointer import RESERVED
 from gistgraph.runtime.writer import Writer
 from gistgraph.training.code.shipping import sample_graph
 from gistgraph.training.code.task import new_network
 from gistgraph.training.compression import compress
-from gistgraph.training.export import import_weights
+from gistgraph.training.export import import_weights, with_weights
 from gistgraph.training.loop import tensors
 from gistgraph.training.writer import CANDIDATES, export_generator
 
@@ -157,3 +158,10 @@ def test_the_export_equals_its_source(settings):
     import_weights(restored.reader, small)
     import_weights(Step(restored.decoder, CANDIDATES), compress(decoder, integers=False))
     torch.testing.assert_close(restored.state_dict(), network.state_dict(), atol=1e-3, rtol=1e-3)
+
+    other = new_network(settings, VOCABULARY).eval()
+    halves = with_weights(encoder, other.reader), with_weights(decoder, other.step(CANDIDATES))
+    refilled = CodeModel(Writer(*map(Network, halves)), VOCABULARY, GraphSettings())
+    found, expected = (m.weigh(STRUCTURES[1:2], [TARGETS]) for m in (refilled, in_pytorch(other)))
+    for ours, theirs in zip(found[0], expected[0], strict=True):
+        np.testing.assert_allclose(ours.log_probabilities, theirs.log_probabilities, atol=1e-3)

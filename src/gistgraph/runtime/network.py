@@ -28,11 +28,11 @@ class Network:
         self.onnx = onnx
         self._session = onnxruntime.InferenceSession(onnx, options, ["CPUExecutionProvider"])
         self._inputs = [node.name for node in self._session.get_inputs()]
-        self._outputs = [node.name for node in self._session.get_outputs()]
+        self.outputs = [node.name for node in self._session.get_outputs()]
 
     def __call__(self, arrays: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
-        results = self._session.run(self._outputs, {name: arrays[name] for name in self._inputs})
-        return dict(zip(self._outputs, results, strict=True))
+        results = self._session.run(self.outputs, {name: arrays[name] for name in self._inputs})
+        return dict(zip(self.outputs, results, strict=True))
 
     def __reduce__(self) -> tuple[type["Network"], tuple[bytes]]:
         return Network, (self.onnx,)

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from gistgraph.errors import ModelError
 from gistgraph.graph import table_of
+from gistgraph.runtime.folder import ModelFolder
 from gistgraph.training.optimizer import BACKBONE
 
 
@@ -76,6 +77,23 @@ def export(
     for part in parts:
         del part.metadata_props[:]
     return model.SerializeToString()
+
+
+def with_weights(exported: bytes, network: nn.Module) -> bytes:
+    """An export of a network of the same form, with this one's weights. It spares a slow trace."""
+    model, own = onnx.load_from_string(exported), network.state_dict(prefix="network.")
+    for weight in model.graph.initializer:
+        if weight.name in own:
+            kind = onnx.helper.tensor_dtype_to_np_dtype(weight.data_type)
+            values = own[weight.name].numpy().astype(kind)
+            weight.CopyFrom(onnx.numpy_helper.from_array(values, weight.name))
+    return model.SerializeToString()
+
+
+def same_form(start: ModelFolder, recipe: Any) -> bool:
+    """Whether `recipe` leaves the network of the model that it starts from as it is."""
+    sections = {name: getattr(recipe, name) for name in ("network", "graph")}
+    return all(start.settings(type(own), name) == own for name, own in sections.items())
 
 
 def import_weights(network: nn.Module, exported: bytes) -> None:

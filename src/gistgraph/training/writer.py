@@ -9,7 +9,7 @@ from gistgraph.runtime.folder import ModelFolder
 from gistgraph.runtime.network import Network
 from gistgraph.runtime.writer import DECODER, ENCODER, Writer
 from gistgraph.training.compression import compress
-from gistgraph.training.export import export, import_weights
+from gistgraph.training.export import export, import_weights, with_weights
 from gistgraph.training.loop import tensors
 
 CANDIDATES = 8  # For each beam's next word: enough to fill the beams after some are ruled out.
@@ -39,12 +39,16 @@ def export_generator(network: Generator | BackboneGenerator, sample: Graph) -> t
 
 
 def shipped(
-    network: Generator | BackboneGenerator, sample: Graph
+    network: Generator | BackboneGenerator, sample: Graph, like: ModelFolder | None = None
 ) -> tuple[Writer, dict[str, bytes]]:
-    """The network as users will run it, and its files."""
-    encoder, decoder = export_generator(network, sample)
-    if isinstance(network, Generator):  # A backbone's activations can be too wide for 8 bits.
-        encoder, decoder = compress(encoder, integers=True), compress(decoder, integers=False)
+    """The network as users will run it, and its files. `like` is a model of the same form."""
+    if like and "next.given" in Network(like.read(DECODER)).outputs:  # Older exports lack it.
+        encoder = with_weights(like.read(ENCODER), network.reader)
+        decoder = with_weights(like.read(DECODER), network.step(CANDIDATES))
+    else:
+        encoder, decoder = export_generator(network, sample)
+        if isinstance(network, Generator):  # A backbone's activations can be too wide for 8 bits.
+            encoder, decoder = compress(encoder, integers=True), compress(decoder, integers=False)
     files = {ENCODER: encoder, DECODER: decoder}
     return Writer(Network(encoder), Network(decoder)), files
 

@@ -29,6 +29,7 @@ from gistgraph.text.writing.lexicon import LEXICON, Pieces, Words
 from gistgraph.training.abstract.lexicon import LexiconSettings, build_lexicon
 from gistgraph.training.abstract.pairs import Pairer, PairSettings
 from gistgraph.training.backbone import load_backbone, tokenizer_file
+from gistgraph.training.export import same_form
 from gistgraph.training.job import Job
 from gistgraph.training.loop import TrainingSettings, fit
 from gistgraph.training.store import cached_bytes
@@ -115,7 +116,8 @@ def train(table: dict[str, Any], job: Job) -> None:
     run = job.digest(table, files_of(sets))
     if position := fit(Objective(network, vocabulary), *graphs, recipe.training, job.out, run):
         log.info("exporting")
-        files |= shipped(network, sample_graph(extractor, builder))[1]
+        like = start if start and same_form(start, recipe) else None
+        files |= shipped(network, sample_graph(extractor, builder), like)[1]
         files |= {f"{EXTRACTOR}/{name}": data for name, data in extractor_folder.files().items()}
         write_model(job.out, asdict(recipe), files)
         score_model(job.out, "abstractive", sets, recipe.data.card_examples, position)

@@ -1,4 +1,4 @@
-"""What turns a trained generator into a model folder: its export, calibration and card."""
+"""What turns an exported generator into a model folder: its calibration and card."""
 
 import json
 import logging
@@ -16,13 +16,12 @@ from gistgraph.code.structure import GraphSettings, Task, structure_of
 from gistgraph.code.vocabulary import Vocabulary
 from gistgraph.evaluation.overlap import f1
 from gistgraph.graph import Graph
-from gistgraph.nn.generator import Generator
 from gistgraph.runtime.folder import write_model
+from gistgraph.runtime.writer import Writer
 from gistgraph.training.card import write_card
 from gistgraph.training.checkpoint import Position
 from gistgraph.training.code.data import Example, ExampleReader, Split
 from gistgraph.training.code.judging import fit_judge
-from gistgraph.training.writer import shipped
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +34,8 @@ def sample_graph(vocabulary: Vocabulary) -> Graph:
 
 
 def ship(
-    network: Generator,
+    writer: Writer,
+    files: dict[str, bytes],
     vocabulary: Vocabulary,
     recipe: dict[str, Any],
     reader: ExampleReader,
@@ -43,8 +43,6 @@ def ship(
     position: Position,
     out: Path,
 ) -> None:
-    log.info("exporting")
-    writer, files = shipped(network, sample_graph(vocabulary))
     model = CodeModel(writer, vocabulary, reader.graph)
     examples = [
         example

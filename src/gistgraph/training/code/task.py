@@ -21,12 +21,13 @@ from gistgraph.parallel import ordered_map
 from gistgraph.runtime.folder import ModelFolder
 from gistgraph.settings import from_table
 from gistgraph.training.code.data import DataSettings, ExampleReader, Lines, Split
-from gistgraph.training.code.shipping import ship
+from gistgraph.training.code.shipping import sample_graph, ship
 from gistgraph.training.code.vocabulary import VocabularySettings, build_vocabulary
+from gistgraph.training.export import same_form
 from gistgraph.training.job import Job
 from gistgraph.training.loop import TrainingSettings, fit
 from gistgraph.training.store import GraphStore, cached_bytes, pack
-from gistgraph.training.writer import load_weights
+from gistgraph.training.writer import load_weights, shipped
 
 log = logging.getLogger(__name__)
 
@@ -83,7 +84,10 @@ def train(table: dict[str, Any], job: Job) -> None:
     run = job.digest(table, [*train.files, *val.files])
     position = fit(network, [(stores[0], 1)], [(stores[1], 1)], recipe.training, job.out, run)
     if position:
-        ship(network, vocabulary, asdict(recipe), reader, val, position, job.out)
+        log.info("exporting")
+        like = start if start and same_form(start, recipe) else None
+        exported = shipped(network, sample_graph(vocabulary), like)
+        ship(*exported, vocabulary, asdict(recipe), reader, val, position, job.out)
 
 
 def _check(recipe: dict[str, Any]) -> None:

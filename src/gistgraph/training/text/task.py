@@ -19,7 +19,7 @@ from gistgraph.text.selection import SelectionSettings
 from gistgraph.text.summarizer import NETWORK, TASK, VOCABULARY
 from gistgraph.text.vocabulary import Vocabulary
 from gistgraph.training.backbone import load_backbone, tokenizer_file
-from gistgraph.training.export import import_weights
+from gistgraph.training.export import import_weights, same_form, with_weights
 from gistgraph.training.job import Job
 from gistgraph.training.loop import TrainingSettings, fit
 from gistgraph.training.store import cached_bytes
@@ -68,15 +68,19 @@ def train(table: dict[str, Any], job: Job) -> None:
 
     torch.manual_seed(recipe.training.seed)
     network = Extractor(recipe.network, vocabulary.vectors.shape[1], backbone)
-    if job.init:
-        import_weights(network, ModelFolder.open(job.init, TASK).read(NETWORK))
+    if start := ModelFolder.open(job.init, TASK) if job.init else None:
+        import_weights(network, start.read(NETWORK))
     objective = Objective(network, vocabulary, recipe.loss)
     position = fit(objective, *graphs, recipe.training, job.out, job.digest(table, files_of(sets)))
     if position is None:
         return
 
     log.info("exporting")
-    write_model(job.out, asdict(recipe), {NETWORK: export_extractor(network, builder), **files})
+    if start and same_form(start, recipe):
+        exported = with_weights(start.read(NETWORK), network)
+    else:
+        exported = export_extractor(network, builder)
+    write_model(job.out, asdict(recipe), {NETWORK: exported, **files})
     score_model(job.out, "extractive", sets, recipe.data.card_examples, position)
 
 
