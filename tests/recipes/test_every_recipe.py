@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gistgraph import Suggester, Summarizer
+from gistgraph import ModelError, Suggester, Summarizer
 from gistgraph.training.job import Job, train
 from gistgraph.training.recipe import apply_changes, bundled_recipes, read_recipe
 
@@ -66,6 +66,11 @@ def test_code_recipes(name, methods, backbones, tmp_path):
         found = ["".join(one.name for one in method.suggestions[:1]) for method in named]
         wanted = ["getValue", "clearAll"]
     assert found == wanted if name in LEARNERS else len(found) == 2
+    if len(suggester.tasks) == 1:
+        other = suggester.suggest_names if name.startswith("doc") else suggester.suggest_docs
+        with pytest.raises(ModelError, match=r"data\.tasks"):
+            other(source, "java")
+    assert len(suggester.tasks) == (1 if name.startswith(("name-", "doc-")) else 2)
 
 
 @pytest.mark.parametrize("name", recipes("abstract"))

@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from gistgraph import Document
+from gistgraph.runtime.pointer import RESERVED
 from gistgraph.text.entities import Mentions
 from gistgraph.text.sentences import find_sentences
 from gistgraph.text.writing.builder import Extracted, ReadingBuilder
 from gistgraph.text.writing.draft import Draft
 from gistgraph.text.writing.graph import EQ, IN, KINDS, MARKERS, NEXT, REF, GraphSettings
 from gistgraph.text.writing.guards import is_sound, may_rewrite
-from gistgraph.text.writing.lexicon import RESERVED, Words
+from gistgraph.text.writing.lexicon import Words
 from gistgraph.text.writing.reading import key_of, split_tokens
 from gistgraph.text.writing.spelling import spell
 from gistgraph.training.abstract.endings import endings

@@ -39,8 +39,9 @@ def evaluate_code(
         raise InputError(f"{data} has no method with a body; give other source code")
     results = []
     for task in get_args(Task):
-        systems = {name: predict(model, methods, task, jobs) for name, model in suggesters.items()}
-        results += [(task, *result) for result in scores_by_language(systems, task)]
+        able = {name: model for name, model in suggesters.items() if task in model.tasks}
+        if systems := {name: predict(model, methods, task, jobs) for name, model in able.items()}:
+            results += [(task, *result) for result in scores_by_language(systems, task)]
     if json:
         with destination(None) as file:
             for task, language, system, scores in results:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Self
+from typing import Self, get_args
 
 import numpy as np
 import orjson
@@ -22,8 +22,9 @@ from gistgraph.code.model import CALIBRATION, JUDGE, SEARCHES, TASK, Candidate, 
 from gistgraph.code.project import CHECK_SCORE, DOC_SCORE, check_score
 from gistgraph.code.soundness import Soundness
 from gistgraph.code.spelling import imperative, spell_name, spell_sentence
-from gistgraph.code.structure import structure_of
+from gistgraph.code.structure import Task, structure_of
 from gistgraph.code.subtokens import subtokens
+from gistgraph.errors import ModelError
 from gistgraph.runtime.folder import ModelFolder
 
 DEFAULT_MODEL = "code"
@@ -62,6 +63,7 @@ class Suggester:
     model: CodeModel
     calibrations: Mapping[str, Calibration]  # by task
     judge_weights: Mapping[str, float] | None = None  # Those of `Judge`, if they were fitted.
+    tasks: tuple[Task, ...] = get_args(Task)  # What it was trained for.
 
     @classmethod
     def load(cls, model: str | Path = DEFAULT_MODEL) -> Self:
@@ -70,10 +72,13 @@ class Suggester:
         tables = orjson.loads(folder.read(CALIBRATION))
         calibrations = {task: Calibration(**table) for task, table in tables.items()}
         weights = orjson.loads(folder.read(JUDGE)) if JUDGE in folder.checksums else None
-        return cls(CodeModel.open(folder), calibrations, weights)
+        trained = folder.recipe.get("data", {}).get("tasks", "both")
+        tasks = tuple(task for task in get_args(Task) if trained in (task, "both"))
+        return cls(CodeModel.open(folder), calibrations, weights, tasks)
 
     @property
     def judge(self) -> Judge:
+        self._require("name")
         return Judge(self.model, self.judge_weights or WEIGHTS)
 
     def suggest_names(self, source: str, language: str) -> list[MethodNames]:
@@ -107,6 +112,7 @@ class Suggester:
         return inserted(data, edit_for(data, parsed, docs).additions).decode(errors="surrogatepass")
 
     def name(self, methods: Sequence[Method]) -> list[MethodNames]:
+        self._require("name")
         results: list[MethodNames] = []
         for start in range(0, len(methods), _METHODS_AT_ONCE):
             batch = methods[start : start + _METHODS_AT_ONCE]
@@ -115,6 +121,7 @@ class Suggester:
         return results
 
     def document(self, methods: Sequence[Method]) -> list[MethodDoc]:
+        self._require("doc")
         results: list[MethodDoc] = []
         for start in range(0, len(methods), _METHODS_AT_ONCE):
             batch = methods[start : start + _METHODS_AT_ONCE]
@@ -122,6 +129,13 @@ class Suggester:
             identifiers = [list(structure.identifiers) for structure in structures]
             results += map(self._doc, batch, identifiers, self.model.generate(structures, "doc"))
         return results
+
+    def _require(self, task: Task) -> None:
+        if task not in self.tasks:
+            raise ModelError(
+                f"this model was trained with data.tasks={self.tasks[0]!r}; "
+                f"use one that has learned {task!r}, such as {DEFAULT_MODEL!r}"
+            )
 
     def _names(self, method: Method, candidates: list[Candidate]) -> MethodNames:
         # `size`, `_size` and `__size__` are one suggestion, in the likeliest of those forms.

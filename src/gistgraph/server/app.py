@@ -81,7 +81,8 @@ def create_app(lanes: Lanes, token: str | None, max_bytes: int) -> FastAPI:
         options = {name: getattr(body, name) for name in schema.Options.model_fields}
         job = work.Summarize(items, batch, body.candidates, options)
         weight += _DOCUMENT_WEIGHT * len(items)
-        return await answer(request, job, weight * (_ABSTRACT_WEIGHT if body.abstractive else 1))
+        writes = lanes.writes if body.abstractive is None else body.abstractive
+        return await answer(request, job, weight * (_ABSTRACT_WEIGHT if writes else 1))
 
     @app.post("/v1/names", **schema.described(schema.Names, {JSON: schema.CodeRequest}))
     async def names(request: Request) -> Response:
