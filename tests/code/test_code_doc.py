@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -159,6 +160,32 @@ def test_any_sentence_leaves_the_code_as_it_was(sentence):
         ).methods
         assert method.doc is not None
         assert method.code == parse(source, language).methods[0].code
+
+
+NOISE = [
+    *"\n\r\t \f;(){}:é\u2028\ufeff",
+    "\\\n",
+    "# c\n",
+    "// c\n",
+    "/** d */",
+    '"s"',
+    "@a\n",
+    "#if A\n",
+]
+
+
+@given(st.sampled_from(sorted(EDITS)), st.sampled_from(FORMS), st.data())
+def test_an_edit_of_any_damaged_file_only_adds_its_comments(name, form, data):
+    text, (codec, mark, end) = versions(EDITS[name])[0].decode(), form
+    for noise in data.draw(st.lists(st.sampled_from(NOISE), min_size=1, max_size=2)):
+        at = data.draw(st.integers(0, len(text)))
+        text = text[:at] + noise + text[at:]
+    before = (mark + text.replace("\n", end)).encode(codec, "replace")
+    after = documented(before, LANGUAGES[name])
+    assert documented(after, LANGUAGES[name]) == after
+    added = r'[ \t\f]*("""Do it\."""|/\*\* Do it\. \*/|/// (</?summary>|Do it\.))(\r\r?\n|\r|\n)'
+    old, new = (re.sub(added, "", each.decode(codec)) for each in (before, after))
+    assert new == old
 
 
 @pytest.mark.parametrize(

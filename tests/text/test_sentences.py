@@ -70,7 +70,7 @@ LINES = [
 
 @pytest.mark.parametrize("case", [str, str.lower])
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
-@pytest.mark.parametrize("marker", ["", "- ", "• ", "1. ", "a) ", "  * "])
+@pytest.mark.parametrize("marker", ["", "- ", "• ", "\uf0b7\t", "➢ ", "1. ", "a) ", "  * "])
 def test_lines_without_stops_are_units(marker, gap, case):
     lines = [case(line) for line in LINES]
     assert sentences(gap.join(marker + line for line in lines)) == lines
@@ -114,6 +114,14 @@ def test_an_unpunctuated_transcript_is_cut_to_sentence_length(ending):
     found = sentences(text)
     assert " ".join(found) == text
     assert all(5 <= len(sentence.split()) <= 45 for sentence in found)
+
+
+def test_a_book_on_one_line_has_the_same_sentences():
+    expected = [
+        f'{line}, "{number}. All is well," said Mr. Lee.' for number, line in enumerate(LINES * 400)
+    ]
+    assert sentences(" ".join(expected)) == expected
+    assert sentences((" " * 50_000).join(expected[:3])) == expected[:3]
 
 
 def test_a_long_real_sentence_stays_whole():

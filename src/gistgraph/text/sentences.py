@@ -23,6 +23,7 @@ _PIECE = re.compile(
     r".{80,180}?\s(?=(?:so|and|but|because|now|then|okay|well|anyway)\s)(?=.{40})"
     r"|.{1,180}\Z|.{80,140}\s|.{1,100}"
 )
+_WINDOW, _OVERLAP = 20_000, 4_000  # characters
 _LONGEST = 1200  # characters in a sentence
 _LONGEST_UNPUNCTUATED = 300
 
@@ -117,7 +118,7 @@ def _looks_like_title(line: _Line) -> bool:
 
 def _split(line: _Line, number: int) -> Iterator[Span]:
     text, end = line.text, 0
-    for sentence in sentencex.segment("en", text):
+    for sentence in _segmented(text):
         for piece in _PIECE.findall(sentence) if _runs_on(sentence) else (sentence,):
             if not _LETTER.search(piece := piece.strip()):
                 continue
@@ -128,6 +129,22 @@ def _split(line: _Line, number: int) -> Iterator[Span]:
                 piece = piece[:-1].rstrip()
             end = start + len(piece)
             yield Span(line.start + opening, line.start + end, number, False)
+
+
+def _segmented(text: str) -> Iterator[str]:
+    """A long line goes in windows: unclosed quotation marks take the segmenter quadratic time."""
+    start = 0
+    while len(window := text[start : start + _WINDOW]) == _WINDOW:
+        done = len(window) - len(body := window.lstrip())
+        if done < _OVERLAP:
+            for number, sentence in enumerate(sentencex.segment("en", body)):
+                end = window.index(sentence, done) + len(sentence)
+                if number and end > _WINDOW - _OVERLAP:  # What follows may yet change its bounds.
+                    break
+                yield sentence
+                done = end
+        start += done or _WINDOW
+    yield from sentencex.segment("en", window)
 
 
 def _runs_on(sentence: str) -> bool:
