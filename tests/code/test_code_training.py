@@ -1,5 +1,6 @@
 """From source files to a trained model and its suggestions, through the commands."""
 
+import gzip
 import json
 import random
 
@@ -74,8 +75,10 @@ def test_check_works_with_a_trained_model_and_is_fitted_to_its_val_split(root):
     assert fitted["java"] != WEIGHTS["java"]
 
 
-def test_evaluate_scores_a_corpus_or_source_code(root):
-    for data, examples in ((root / "data/test.jsonl.gz", 40), (root / "src/Box0.java", 2)):
+def test_evaluate_scores_a_corpus_or_source_code(root, tmp_path):
+    corpus, saved = root / "data/test.jsonl.gz", tmp_path / "TEST.JSONL"
+    saved.write_text(gzip.decompress(corpus.read_bytes()).decode(), "utf-16", newline="\r\n")
+    for data, examples in ((corpus, 40), (saved, 40), (root / "src/Box0.java", 2)):
         output = run("evaluate", data, "--model", root / "model", "--format", "json", "--jobs", 1)
         name, doc, words, template = map(json.loads, output.splitlines())
         assert (name["task"], name["examples"], doc["task"]) == ("name", examples, "doc")

@@ -5,6 +5,8 @@ from itertools import islice
 from pathlib import Path
 from typing import get_args
 
+import orjson
+
 from gistgraph.cli.output import destination, print_table
 from gistgraph.code.languages import BY_SUFFIX
 from gistgraph.encoding import json_line
@@ -17,14 +19,15 @@ def is_code(data: Path) -> bool:
     """Whether `data` is source code, or a file that `gistgraph corpus` wrote."""
     if data.is_dir() or data.suffix.lower() in BY_SUFFIX:
         return True
-    if ".jsonl" not in data.suffixes or not data.is_file():
-        return False
-    from gistgraph.code.examples import from_line, lines_of
+    from gistgraph.code.examples import is_corpus, lines_of
 
-    try:
-        return bool(from_line(next(lines_of(data), b"")))
-    except InputError:
+    if not (is_corpus(data) and data.is_file()):
         return False
+    try:
+        first = orjson.loads(next(lines_of(data), b""))
+    except ValueError:
+        return False
+    return isinstance(first, dict) and first.keys() >= {"language", "code", "line"}
 
 
 def evaluate_code(

@@ -33,6 +33,10 @@ def from_line(line: bytes) -> tuple[str, Method]:
     raise InputError(f"the line {start!r}... is not a method; build the data with gistgraph corpus")
 
 
+def is_corpus(path: Path) -> bool:
+    return path.name.lower().removesuffix(".gz").endswith(".jsonl")
+
+
 def lines_of(path: Path) -> Iterator[bytes]:
     """The lines of a file, gzipped or not, that are not blank."""
     try:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gistgraph.code.examples import from_line, lines_of
+from gistgraph.code.examples import from_line, is_corpus, lines_of
 from gistgraph.code.methods import Method
 from gistgraph.code.sources import SourceFile, source_files
 from gistgraph.code.structure import Task
@@ -57,8 +57,8 @@ DOC_BASELINES = {"name as words": name_as_words, "Returns the …": returns_temp
 
 def methods_in(data: Path) -> Iterator[tuple[str, Method]]:
     """Each method of a corpus file, or of source code, with its project."""
-    if ".jsonl" in data.suffixes:
-        yield from map(from_line, lines_of(data))
+    if is_corpus(data):
+        yield from map(from_line, is_corpus, lines_of(data))
         return
     for source in source_files([data]):
         try:
