@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from PIL import Image
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph, Table
 
@@ -173,3 +175,11 @@ def test_unreadable_files_name_the_cause():
     ]:
         with pytest.raises(InputError, match=cause):
             blocks(data)
+
+
+def test_a_marker_in_a_fonts_own_raised_digits_is_left_out():
+    registerFont(TTFont("Vera", "Vera.ttf"))
+    line = "The pump in bay B2 was checked at noon.² It drains 40 m² of floor."
+    data = drawn(column([line], font="Vera"), pageCompression=0)
+    assert b"<00B2>" in data
+    assert blocks(data.replace(b"<00B2>", b"<0032>")) == [line.replace(".²", ".")]

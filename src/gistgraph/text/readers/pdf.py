@@ -28,6 +28,7 @@ _LOCK = threading.Lock()
 # PDFium writes a hyphen at the end of a line as U+FFFE or U+0002, and no line break after it.
 _WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?")
 _LINE = re.compile(r"[^\s\ufffe\x02][^\r\n\ufffe\x02]*[\ufffe\x02]?")
+_GLUED_DIGIT = re.compile(r"[^\W\d][.,;:)”’]?\d")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _PLAIN = str.maketrans(
     {"\ufffe": "-", "\x02": "-", "\xad": "-"}
@@ -130,7 +131,8 @@ class _Page:
         for line in _LINE.finditer(text):
             words = [*_WORD.finditer(text, *line.span())]
             kind = self._type(words[0].start())
-            if kind is self._type(words[-1].end() - 1) and not kind.angle:  # One object draws it.
+            one_object = kind is self._type(words[-1].end() - 1)
+            if one_object and not kind.angle and not _GLUED_DIGIT.search(line[0]):
                 for start, end in self._phrases(words, kind.size):
                     phrase = " ".join(text[start:end].split())
                     yield 0, self._span(phrase, *self._origin(start, 0), end, kind)
@@ -174,6 +176,8 @@ class _Page:
         """Rewrite the raised digits that are glued to a word."""
         for digits in re.finditer(r"(?<=.)[-−]?[\d*∗†‡][\d,–]*", word):
             start, end = digits.span()
+            if not angle and self._floats(first + start, y + 0.2 * size) and digits[0].isdigit():
+                return word[:start] + superscript(word[:start], digits[0]) + word[end:]
             while end > start and self._type(first + end - 1).size > 0.85 * size:
                 end -= 1
             while start < end and self._origin(first + start, angle)[1] < y + 0.2 * size:
@@ -181,6 +185,10 @@ class _Page:
             if start < end:
                 return word[:start] + superscript(word[:start], word[start:end]) + word[end:]
         return word
+
+    def _floats(self, index: int, height: float) -> bool:
+        """Whether a glyph's ink is above `height`: the only sign of a font's own raised digits."""
+        return bool(self.textpage.get_charbox(index)[1] > height)
 
     def _type(self, index: int) -> _Type:
         item = raw.FPDFText_GetTextObject(self.handle, index)
