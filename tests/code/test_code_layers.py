@@ -59,8 +59,9 @@ def in_pytorch(network):
     return CodeModel(Writer(run(network.reader), run(step)), VOCABULARY, GraphSettings())
 
 
-def test_ggnn_follows_its_equation_with_repeated_targets():
-    layer, nodes = GatedGraphNetwork(4, kinds=2, steps=3), torch.randn(5, 4)
+@pytest.mark.parametrize("training", [True, False])
+def test_ggnn_follows_its_equation_with_repeated_targets(training):
+    layer, nodes = GatedGraphNetwork(4, kinds=2, steps=3).train(training), torch.randn(5, 4)
     edges = [(0, 1, 0), (0, 2, 0), (1, 3, 0), (1, 0, 1), (0, 1, 0)]
     weights, biases = layer.messages.weight.view(4, 4, 4), layer.messages.bias.view(4, 4)
     expected = nodes

@@ -20,13 +20,27 @@ class GatedGraphNetwork(nn.Module):
         self.update = nn.GRUCell(width, width)
 
     def forward(self, nodes: Tensor, kind: Tensor, source: Tensor, target: Tensor) -> Tensor:
-        slots = 2 * self.kinds
-        sent = torch.cat([source * slots + kind, target * slots + kind + self.kinds])
-        receiver = torch.cat([target, source])
+        kind = torch.cat([kind, kind + self.kinds])
+        sender, receiver = torch.cat([source, target]), torch.cat([target, source])
+        if self.training:
+            kind, order = kind.sort(stable=True)
+            sender, receiver = sender[order], receiver[order]
+        send = self._along_edges if self.training else self._from_every_node
         for _ in range(self.steps):
-            messages = gather(self.messages(nodes).reshape(-1, nodes.shape[1]), sent)
-            nodes = self.update(total(messages, receiver, nodes.shape[0]), nodes)
+            nodes = self.update(total(send(nodes, kind, sender), receiver, nodes.shape[0]), nodes)
         return nodes
+
+    def _from_every_node(self, nodes: Tensor, kind: Tensor, sender: Tensor) -> Tensor:
+        """Each edge's message, in the one matrix product that an export can hold."""
+        messages = self.messages(nodes).reshape(-1, nodes.shape[1])
+        return gather(messages, sender * (2 * self.kinds) + kind)
+
+    def _along_edges(self, nodes: Tensor, kind: Tensor, sender: Tensor) -> Tensor:
+        """The same for edges in order of kind, with less work: most nodes send few kinds."""
+        slots = 2 * self.kinds
+        senders = gather(nodes, sender).split(kind.bincount(minlength=slots).tolist())
+        weights, biases = self.messages.weight.chunk(slots), self.messages.bias.chunk(slots)
+        return torch.cat([*map(nn.functional.linear, senders, weights, biases)])
 
 
 class GatedReadout(nn.Module):
