@@ -8,6 +8,7 @@ import argparse
 import gzip
 import json
 import random
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -18,7 +19,7 @@ from harness import header, processor, row
 from safetensors import safe_open
 
 from gistgraph.training.job import CHECKPOINT
-from gistgraph.training.recipe import bundled_recipes
+from gistgraph.training.recipe import bundled_recipes, read_recipe
 
 
 class Task(NamedTuple):
@@ -31,12 +32,20 @@ class Task(NamedTuple):
 
 CODE = ["training.batch_megabytes=0.08"]
 TEXT = ["training.batch_megabytes=0.15", "data.card_examples=1"]
+MINILM = [
+    "network.backbone=sentence-transformers/all-MiniLM-L6-v2",
+    *("network.width=384", "network.sentence_width=384", "graph.window=256"),
+    *("training.accumulation=1", "training.backbone_rate=0.2"),
+]
 TASKS = {
     "java": Task("java", ("name-",), 9200, 2000, CODE),
     "csharp": Task("csharp", ("name-",), 9200, 2000, CODE),
-    "doc": Task("csharp", ("doc-",), 6000, 1000, CODE),
+    "doc": Task("csharp", ("doc-",), 7000, 1000, CODE),
     "text": Task("news", ("text-", "see-"), 2800, 200, TEXT),
+    "hahsum": Task("news", ("hahsum",), 400, 200, [*TEXT, *MINILM]),
 }
+NOT_PUBLISHED = ("hahsum-light",)
+SAME_WEIGHTS = {"hahsum-trigram": "hahsum-no-redundancy"}  # They differ only in selection.
 PAIR = ("name-bilstm-pointer", "name-bilstm-gnn-pointer")
 CORPORA = {
     "java": "a corpus of Java, split by project",
@@ -66,12 +75,17 @@ def sample(task, corpus, work, count):
 def run(task, recipe, data, seed=0):
     """A row's scores, and its minutes of training."""
     model, scores = data / f"{recipe}-{seed}", data / f"{recipe}-{seed}.json"
-    if not (model / "config.json").exists():
+    if recipe in SAME_WEIGHTS:
+        shutil.copytree(data / f"{SAME_WEIGHTS[recipe]}-{seed}", model, dirs_exist_ok=True)
+        config = json.loads((model / "config.json").read_text())
+        config["recipe"]["selection"] |= read_recipe(recipe)["selection"]
+        (model / "config.json").write_text(json.dumps(config))
+    elif not (model / "config.json").exists():
         changes = ["training.epochs=1", "training.validations=1", *TASKS[task].changes]
         options = "--data", data, "--out", model, "--cache", data / "cache", "--seed", seed
         gistgraph("train", recipe, *options, *(f"--set={change}" for change in changes))
     if not scores.exists():
-        options = "--model", model, "--format=json"
+        options = ["--model", model, "--format=json"] + ["--sentences=3"] * (task == "hahsum")
         scores.write_text(gistgraph("evaluate", data / "scored.jsonl", *options))
     with safe_open(model / CHECKPOINT, "np") as file:
         minutes = json.loads(file.metadata()["position"])["seconds"] / 60
@@ -87,7 +101,8 @@ def table(task, corpus, work):
     data = sample(task, corpus, work, TASKS[task].examples)
     print(f"\n{task}: {TASKS[task].examples:,} examples")
     header("Recipe", "Scores", "Minutes")
-    for recipe in (name for name in bundled_recipes() if name.startswith(TASKS[task].recipes)):
+    recipes = [name for name in bundled_recipes() if name.startswith(TASKS[task].recipes)]
+    for recipe in sorted(set(recipes) - set(NOT_PUBLISHED)):
         scores, minutes = run(task, recipe, data)
         row(f"`{recipe}`", " / ".join(f"{score:.1f}" for score in scores), f"{minutes:.1f}")
 
