@@ -39,7 +39,9 @@ class ShardWork:
 
     @classmethod
     def load(cls, options: Options) -> Self:
-        folder = ModelFolder.open(options.model, TASK, ABSTRACT_TASK)
+        # The bundled writer brings the default extractor, which then need not be loaded twice.
+        model = "abstract" if options.abstractive and options.model == "default" else options.model
+        folder = ModelFolder.open(model, TASK, ABSTRACT_TASK)
         return cls(options, folder, Summarizer.load(folder.path))
 
     def __call__(self, shard: Shard) -> Result:
