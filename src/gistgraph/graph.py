@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
+Table = list[dict[str, Any]]  # Nodes or edges as plain values, to be shown.
 
 
 class Graph(dict[str, NDArray[Any]]):

@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -21,7 +22,7 @@ def show(cli, tmp_path, article):
         page.on("console", trouble.append)
         page.on("request", lambda sent: sent.url == out.as_uri() or trouble.append(sent))
 
-        def run(*arguments):
+        def run(*arguments, source=source):
             cli(*arguments, source, "-o", out)
             page.goto(out.as_uri())
             assert page.inner_text("h1") == str(source)
@@ -54,3 +55,23 @@ def test_the_graph_is_drawn_and_lights_a_words_stem(show):
     assert page.locator("path.same").count() and page.locator("path.similar").count()
     page.hover("svg text:text-is('drain')")
     assert page.locator(".lit").all_text_contents() == ["drained", "drain"]
+
+
+def test_source_code_is_drawn_method_by_method(show, cli, tmp_path):
+    source = tmp_path / "<b>Tank.java"
+    source.write_text(
+        "class Tank { int waterLevel; int a() { return waterLevel; }\n"
+        "boolean b(int x) { return x < waterLevel; } }"
+    )
+    page = show("graph", source=source)
+    assert page.locator("h2").all_text_contents() == ["a, line 1", "b, line 2"]
+    assert [page.locator(f"svg >> nth={n} >> path.same").count() for n in (0, 1)] == [1, 2]
+    assert page.locator("svg text:text-is('<')").count() == 1
+
+    graph = json.loads(cli("graph", source, "--format=json").stdout)
+    words = [n["text"] for n in graph["nodes"] if n["kind"] == "word" and n["method"] == "a"]
+    assert words[-5:] == ["int", "<name>", "return", "water", "Level"]
+    lines = [node["line"] for node in graph["nodes"]]
+    assert all(lines[edge["source"]] == lines[edge["target"]] for edge in graph["edges"])
+    assert "no --query" in cli("graph", source, "--query=x", status=2).stderr
+    assert "cannot be read" in cli("graph", tmp_path / "gone.py", status=2).stderr

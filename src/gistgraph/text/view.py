@@ -1,18 +1,15 @@
 """A document's graph as plain nodes and edges, for people and other programs to read."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
-from gistgraph.graph import Graph, Ints
+from gistgraph.graph import Graph, Ints, Table
 from gistgraph.text.document import Document
 from gistgraph.text.length import Length
 from gistgraph.text.passage import Passage
 from gistgraph.text.sentences import find_sentences
 from gistgraph.text.summarizer import Summarizer
-
-Table = list[dict[str, Any]]
 
 
 def describe(summarizer: Summarizer, document: Document, query: str | None) -> dict[str, Table]:
