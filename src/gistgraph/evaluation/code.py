@@ -58,7 +58,7 @@ DOC_BASELINES = {"name as words": name_as_words, "Returns the …": returns_temp
 def methods_in(data: Path) -> Iterator[tuple[str, Method]]:
     """Each method of a corpus file, or of source code, with its project."""
     if is_corpus(data):
-        yield from map(from_line, is_corpus, lines_of(data))
+        yield from map(from_line, lines_of(data))
         return
     for source in source_files([data]):
         try:

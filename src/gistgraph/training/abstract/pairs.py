@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gistgraph.encoding import encodable
 from gistgraph.graph import Graph
 from gistgraph.nn.generator import UNLABELLED
 from gistgraph.runtime.beam import END
@@ -13,7 +14,6 @@ from gistgraph.settings import Count
 from gistgraph.text.document import Document
 from gistgraph.text.entities import spacy_pipeline
 from gistgraph.text.examples import Dataset, Example
-from gistgraph.text.pieces import encodable
 from gistgraph.text.readers import Source
 from gistgraph.text.sentences import find_sentences
 from gistgraph.text.summarizer import Summarizer
