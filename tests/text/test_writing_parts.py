@@ -135,6 +135,31 @@ def test_spelling_takes_case_and_spacing_from_the_source(read):
             "The board paid the builders £38 million for the dam, officials say.",
             "The board paid the builders £39 million for the dam, officials said.",
         ),
+        (
+            "The old pump (pictured) should be replaced at once, according to Ada Osei.",
+            "The old pump should be replaced at once, according to Ada Osei.",
+            "The old pump should be replaced at once.",
+        ),
+        (
+            "The old pump (pictured) is out of service next spring.",
+            "The old pump is out of service next spring.",
+            "The old pump is out of service.",
+        ),
+        (
+            "Harwick, as well as Lund residents, will get their water by pipe after the repair.",
+            "Harwick, as well as Lund residents, will get their water by pipe.",
+            "Harwick will get their water by pipe after the repair.",
+        ),
+        (
+            "The old pump (pictured) has failed just four times since it was moved.",
+            "The old pump has failed just four times since it was moved.",
+            "The old pump has failed just four times.",
+        ),
+        (
+            "Not only is the old pump (pictured) very loud, it leaks as well.",
+            "Not only is the old pump very loud, it leaks as well.",
+            "Not only is the old pump very loud.",
+        ),
     ],
 )
 def test_guards_refuse_cuts_that_change_the_sense(read, source, sound, unsound):

@@ -7,7 +7,7 @@ sentence may end, and these rules say which other cuts are safe.
 from collections import Counter
 from itertools import pairwise
 
-from gistgraph.text.coreference import PRONOUN
+from gistgraph.text.coreference import NUMBER, PRONOUN
 from gistgraph.text.wording import points_back
 from gistgraph.text.writing.draft import Draft
 from gistgraph.text.writing.reading import Reading
@@ -21,6 +21,7 @@ _SAYS = _words("says said say")
 # The only tokens that are written without being copied, so no name or number ever is.
 GLUE = _SAYS | {"."}
 _REPORTING = _SAYS | _words("told tells added reported reports revealed announced confirmed")
+_ATTRIBUTING = _REPORTING | _words("according proposed suggested argued insisted warned predicted")
 _DOUBTS = _words("alleged allegedly alleges allege claim claimed claims heard prosecutors")
 # Each of these changes whether the rest of its clause is so.
 _QUALIFIERS = _DOUBTS | _words(
@@ -30,12 +31,15 @@ _QUALIFIERS = _DOUBTS | _words(
     wanted plans planned tried trying almost nearly former fake falsely wrongly"""
 )
 _CONDITIONS = _words("if unless until except provided")
+_NUMERALS = _words("one two three four five six seven eight nine ten once twice every")
 _BOUNDS = _words("than least most about around to over under half")  # Before a number.
 _SPEAKERS = _words("i me my we us our you your i'm i've i'd i'll we're we've we'll you're")
 _BREAKS = _words(", ; : -- - ( )")
 _PUNCTUATION = _BREAKS | _words(""". " ' ...""")
 _SPOKEN = _words("i me my you your i'm i've i'd i'll you're uh um yeah okay shall must")
 _JOINS = _words("and but")
+_COUPLES = _words("and or as plus coupled combined along together")
+_OPINIONS = _words("should ought needs need could might may would")
 # What opens a phrase or clause that a sentence is whole without.
 _ADJUNCTS = _words(
     """after before during while when as because despite although though following amid since
@@ -85,6 +89,7 @@ def _is_whole(draft: Draft) -> bool:
     leans = not _SUBORDINATORS.isdisjoint(draft.keys[:2])
     return (
         not (leans and "," not in draft.keys[:-5])
+        and not ("not only" in " ".join(draft.keys) and draft.end - 1 not in draft.kept)
         and sum(source[at] == '"' for at in range(draft.kept[0] if draft.kept else 0)) % 2 == 0
         and draft.reading.is_word[draft.kept].sum() >= _FEWEST_WORDS
         and all(a < b for a, b in pairwise(draft.kept))
@@ -130,7 +135,8 @@ def _may_open_after(cut: list[str]) -> bool:
 
 def _may_skip(cut: list[str], before: str, after: str, draft: Draft) -> bool:
     if (cut[0], cut[-1]) in ((",", ","), ("(", ")"), ("--", "--"), ("-", "-")):
-        return len(cut) > 2 and after not in _PUNCTUATION | _JOINS
+        # In "pumps, as well as gate keepers, will", the rest may lean on either part.
+        return len(cut) > 2 and cut[1] not in _COUPLES and after not in _PUNCTUATION | _JOINS
     if cut in ([",", "who"], [",", "which"]):
         return "," not in draft.keys  # The relative clause becomes the sentence.
     adjunct = cut[0] in _ADJUNCTS - {"as"} and before not in _NEEDS_MORE
@@ -176,8 +182,23 @@ def _keeps_qualifiers(draft: Draft) -> bool:
     return True
 
 
+def _keeps_its_time(draft: Draft) -> bool:
+    """Someone who is away next week is not away now, and four goals since May are not all."""
+    reading, keys = draft.reading, draft.reading.keys
+    counts = any(m.kind == NUMBER for m in reading.mentions) or not _NUMERALS.isdisjoint(keys)
+    return not any(
+        (keys[at] in ("this", "next") and not {"is", "are"}.isdisjoint(keys[max(at - 7, 0) : at]))
+        or (keys[at] == "since" and counts)
+        for cut in draft.cuts
+        for at in cut
+    )
+
+
 def _keeps_its_speaker(draft: Draft) -> bool:
     """Nothing is left to point at, or speak for, someone who was cut."""
+    cut = {draft.reading.keys[at] for cut in draft.cuts for at in cut}
+    if cut & _ATTRIBUTING and not draft.added and _OPINIONS & {*draft.keys}:
+        return False
     if points_back(" ".join(draft.keys)) and draft.kept[0] > 1:
         return False
     return _SPEAKERS.isdisjoint(draft.keys) and draft.keys[0] != '"'
@@ -188,5 +209,6 @@ GUARDS = (
     _cuts_between_phrases,
     _keeps_names_and_numbers,
     _keeps_qualifiers,
+    _keeps_its_time,
     _keeps_its_speaker,
 )
