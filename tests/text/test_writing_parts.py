@@ -156,9 +156,9 @@ def test_spelling_takes_case_and_spacing_from_the_source(read):
             "The old pump has failed just four times.",
         ),
         (
-            "Not only is the old pump (pictured) very loud, it leaks as well.",
-            "Not only is the old pump very loud, it leaks as well.",
-            "Not only is the old pump very loud.",
+            "The old pump (pictured) is not only very loud, it leaks as well.",
+            "The old pump is not only very loud, it leaks as well.",
+            "The old pump is not only very loud.",
         ),
     ],
 )
