@@ -46,5 +46,7 @@ def serve(
 
     token = os.environ.get(TOKEN_VARIABLE)
     address = resolve(host, port, token)
-    lanes = Lanes(Models.load(model, code_model), jobs or cores(), queue)
-    run(create_app(lanes, token, max_megabytes * 1_000_000), lanes, address, report)
+    models = Models.load(model, code_model)
+    lanes, abstractive = Lanes(models, jobs or cores(), queue), bool(models.summarizer.abstractor)
+    del models  # The lanes keep them packed.
+    run(create_app(lanes, token, max_megabytes * 1_000_000, abstractive), lanes, address, report)

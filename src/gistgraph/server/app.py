@@ -38,7 +38,8 @@ _ASSET_HEADERS = {
 }
 
 
-def create_app(lanes: Lanes, token: str | None, max_bytes: int) -> FastAPI:
+def create_app(lanes: Lanes, token: str | None, max_bytes: int, abstractive: bool) -> FastAPI:
+    """`abstractive` is whether the model writes abstracts unless it is told not to."""
     # FastAPI's own pages for the API load their scripts from another site.
     app = FastAPI(title="gistgraph", version=version("gistgraph"), docs_url=None, redoc_url=None)
     app.add_middleware(Guard, token=token, max_bytes=max_bytes)
@@ -81,7 +82,7 @@ def create_app(lanes: Lanes, token: str | None, max_bytes: int) -> FastAPI:
         options = {name: getattr(body, name) for name in schema.Options.model_fields}
         job = work.Summarize(items, batch, body.candidates, options)
         weight += _DOCUMENT_WEIGHT * len(items)
-        writes = lanes.writes if body.abstractive is None else body.abstractive
+        writes = abstractive if body.abstractive is None else body.abstractive
         return await answer(request, job, weight * (_ABSTRACT_WEIGHT if writes else 1))
 
     @app.post("/v1/names", **schema.described(schema.Names, {JSON: schema.CodeRequest}))

@@ -22,7 +22,6 @@ class Lanes:
     """The lanes share the cores through the operating system, so none can starve another."""
 
     def __init__(self, models: Models, jobs: int, queue: int) -> None:
-        self.writes = models.summarizer.abstractor is not None  # Abstracts, unless told not to.
         # A worker that starts later gets the same weights, whatever has become of their folder.
         packed = pickle.dumps(models)
         self._lanes = [
