@@ -208,7 +208,7 @@ def test_a_bad_start_is_one_line(cli, narrow, monkeypatch):
 
 def test_a_body_that_stops_arriving_is_given_up(monkeypatch):
     monkeypatch.setattr(guard, "_SILENCE_SECONDS", 0.01)
-    app = create_app(None, None, 1000)
+    app = create_app(None, None, 1000, abstractive=False)
 
     async def unheard(scope, receive, send):
         await app(scope, asyncio.Event().wait, send)
