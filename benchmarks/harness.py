@@ -74,7 +74,7 @@ def timed(command, cores=1, out=os.devnull):
                 for member in (parent, *parent.children()):
                     status = Path(f"/proc/{member.pid}/status").read_text()
                     peaks[member.pid] = int(re.search(r"VmHWM:\s*(\d+)", status)[1])
-            time.sleep(0.1)
+            time.sleep(min(0.1, (time.perf_counter() - start) / 30))  # A short run peaks late.
 
     with Path(out).open("wb") as file:
         start = time.perf_counter()
