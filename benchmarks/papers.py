@@ -18,6 +18,7 @@ from typing import NamedTuple
 from harness import header, processor, row
 from safetensors import safe_open
 
+from gistgraph.evaluation.rouge import METRICS
 from gistgraph.training.job import CHECKPOINT
 from gistgraph.training.recipe import bundled_recipes, read_recipe
 
@@ -25,7 +26,7 @@ from gistgraph.training.recipe import bundled_recipes, read_recipe
 class Task(NamedTuple):
     corpus: str
     recipes: tuple[str, ...]  # How their names start.
-    examples: int  # About what the slowest row sees in ten minutes on one core.
+    examples: int  # What the slowest row sees in six to nine minutes on one core.
     scored: int
     changes: list[str]  # Batches are small, so that so short a run has enough steps.
 
@@ -35,7 +36,7 @@ TEXT = ["training.batch_megabytes=0.15", "data.card_examples=1"]
 MINILM = [
     "network.backbone=sentence-transformers/all-MiniLM-L6-v2",
     *("network.width=384", "network.sentence_width=384", "graph.window=256"),
-    *("training.accumulation=1", "training.backbone_rate=0.2"),
+    *("training.accumulation=1", "training.backbone_rate=0.2", "network.dropout=0"),
 ]
 TASKS = {
     "java": Task("java", ("name-",), 9200, 2000, CODE),
@@ -44,6 +45,7 @@ TASKS = {
     "text": Task("news", ("text-", "see-"), 2800, 200, TEXT),
     "hahsum": Task("news", ("hahsum",), 400, 200, [*TEXT, *MINILM]),
 }
+LONGER_HAHSUM = 1500  # examples
 NOT_PUBLISHED = ("hahsum-light",)
 SAME_WEIGHTS = {"hahsum-trigram": "hahsum-no-redundancy"}  # They differ only in selection.
 PAIR = ("name-bilstm-pointer", "name-bilstm-gnn-pointer")
@@ -91,7 +93,7 @@ def run(task, recipe, data, seed=0):
         minutes = json.loads(file.metadata()["position"])["seconds"] / 60
     results = list(map(json.loads, scores.read_text().splitlines()))
     if TASKS[task].corpus == "news":
-        return [results[0][name]["mean"] for name in ("rouge1", "rouge2", "rougeLsum")], minutes
+        return [results[0][name]["mean"] for name in METRICS], minutes
     result = next(r for r in results if r["task"] == ("doc" if task == "doc" else "name"))
     names = ("f1", "rouge2", "rougeL", "bleu")[: 3 + (task == "doc")]
     return [result[name] for name in names], minutes
@@ -118,6 +120,19 @@ def seeds(corpus, work):
         row(f"`{recipe}`", each, f"{mean(f1):.1f}", f"{stdev(f1):.1f}")
 
 
+def beside_default(corpus, work):
+    data = sample("hahsum", corpus, work, LONGER_HAHSUM)
+    scores, minutes = run("hahsum", "hahsum", data)
+    print(f"\nhahsum, longer: {LONGER_HAHSUM:,} examples, {minutes:.0f} minutes")
+    header("System", "Scores")
+    row("`hahsum`", " / ".join(f"{score:.1f}" for score in scores))
+    systems = "--model=default", "--baseline=lead", "--sentences=3", "--format=json"
+    for result in map(
+        json.loads, gistgraph("evaluate", data / "scored.jsonl", *systems).splitlines()
+    ):
+        row(result["system"], " / ".join(f"{result[name]['mean']:.1f}" for name in METRICS))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
@@ -131,6 +146,8 @@ def main():
             table(task, corpus, args.work)
             if task == "java":
                 seeds(corpus, args.work)
+            elif task == "hahsum":
+                beside_default(corpus, args.work)
 
 
 if __name__ == "__main__":

@@ -14,9 +14,13 @@ class BackboneEncoder(nn.Module):
     Maps a text graph with windows to [words, width] and [sentences, width].
     """
 
-    def __init__(self, backbone: nn.Module, size: int, width: int) -> None:
+    def __init__(self, backbone: nn.Module, size: int, width: int, dropout: float) -> None:
         super().__init__()
         self.backbone, self.project = backbone, nn.Linear(size, width)
+        # On a CPU, dropout in attention is a third of a training step.
+        for layer in backbone.modules():
+            if isinstance(layer, nn.Dropout):
+                layer.p = min(layer.p, dropout)
 
     def forward(self, graph: Mapping[str, Tensor]) -> tuple[Tensor, Tensor]:
         kinds, word = graph["window.kinds"], graph["window.words>word"].flatten()

@@ -34,7 +34,7 @@ class NetworkSettings:
     redundancy_hops: int = 0
     redundancy_heads: int = 0
     coverage: bool = True
-    dropout: float = 0.1
+    dropout: float = 0.1  # It also caps a backbone's own.
     word_dropout: float = 0.1  # The share of terms that are hidden in training, as if unknown.
 
 
@@ -61,7 +61,7 @@ class Extractor(nn.Module):
         self.encoder = (
             ENCODERS[settings.encoder](width, settings.encoder_layers)
             if backbone is None
-            else BackboneEncoder(backbone, backbone.config.hidden_size, width)
+            else BackboneEncoder(backbone, backbone.config.hidden_size, width, settings.dropout)
         )
         self.abstract = ABSTRACT_LAYERS[settings.abstract_layer](width, wide, settings.entities)
         self.context = nn.ModuleList(
