@@ -45,7 +45,7 @@ TASKS = {
     "text": Task("news", ("text-", "see-"), 2800, 200, TEXT),
     "hahsum": Task("news", ("hahsum",), 400, 200, [*TEXT, *MINILM]),
 }
-LONGER_HAHSUM = 1500  # examples
+LONGER_HAHSUM = 2000  # examples
 NOT_PUBLISHED = ("hahsum-light",)
 SAME_WEIGHTS = {"hahsum-trigram": "hahsum-no-redundancy"}  # They differ only in selection.
 PAIR = ("name-bilstm-pointer", "name-bilstm-gnn-pointer")

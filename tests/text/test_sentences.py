@@ -114,6 +114,8 @@ def test_an_unpunctuated_transcript_is_cut_to_sentence_length(ending):
     found = sentences(text)
     assert " ".join(found) == text
     assert all(5 <= len(sentence.split()) <= 45 for sentence in found)
+    hours = " ".join([text.rstrip(".")] * 9)
+    assert " ".join(sentences(hours)) == hours
 
 
 def test_a_book_on_one_line_has_the_same_sentences():

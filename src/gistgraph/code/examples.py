@@ -34,7 +34,7 @@ def from_line(line: bytes) -> tuple[str, Method]:
 
 
 def is_corpus(path: Path) -> bool:
-    return path.name.lower().removesuffix(".gz").endswith(".jsonl")
+    return ".jsonl" in map(str.lower, path.suffixes)
 
 
 def lines_of(path: Path) -> Iterator[bytes]:

@@ -135,8 +135,9 @@ def _segmented(text: str) -> Iterator[str]:
     """A long line goes in windows: unclosed quotation marks take the segmenter quadratic time."""
     start = 0
     while len(window := text[start : start + _WINDOW]) == _WINDOW:
-        done = len(window) - len(body := window.lstrip())
+        done = len(window) - len(window.lstrip())
         if done < _OVERLAP:
+            body = window[done : window.rfind(" ", -_OVERLAP) + 1 or None]  # Whole words.
             for number, sentence in enumerate(sentencex.segment("en", body)):
                 end = window.index(sentence, done) + len(sentence)
                 if number and end > _WINDOW - _OVERLAP:  # What follows may yet change its bounds.
