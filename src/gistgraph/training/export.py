@@ -90,10 +90,12 @@ def with_weights(exported: bytes, network: nn.Module) -> bytes:
     return model.SerializeToString()
 
 
-def same_form(start: ModelFolder, recipe: Any) -> bool:
-    """Whether `recipe` leaves the network of the model that it starts from as it is."""
+def same_form(start: ModelFolder | None, recipe: Any) -> ModelFolder | None:
+    """The model that a run starts from, if `recipe` leaves its network as it is."""
     sections = {name: getattr(recipe, name) for name in ("network", "graph")}
-    return all(start.settings(type(own), name) == own for name, own in sections.items())
+    if start and all(start.settings(type(own), name) == own for name, own in sections.items()):
+        return start
+    return None
 
 
 def import_weights(network: nn.Module, exported: bytes) -> None:

@@ -176,7 +176,7 @@ class _Page:
         """Rewrite the raised digits that are glued to a word."""
         for digits in re.finditer(r"(?<=.)[-−]?[\d*∗†‡][\d,–]*", word):
             start, end = digits.span()
-            if not angle and self._floats(first + start, y + 0.2 * size) and digits[0].isdigit():
+            if not angle and digits[0].isdigit() and self._floats(first + start, y + 0.2 * size):
                 return word[:start] + superscript(word[:start], digits[0]) + word[end:]
             while end > start and self._type(first + end - 1).size > 0.85 * size:
                 end -= 1

@@ -116,8 +116,7 @@ def train(table: dict[str, Any], job: Job) -> None:
     run = job.digest(table, files_of(sets))
     if position := fit(Objective(network, vocabulary), *graphs, recipe.training, job.out, run):
         log.info("exporting")
-        like = start if start and same_form(start, recipe) else None
-        files |= shipped(network, sample_graph(extractor, builder), like)[1]
+        files |= shipped(network, sample_graph(extractor, builder), same_form(start, recipe))[1]
         files |= {f"{EXTRACTOR}/{name}": data for name, data in extractor_folder.files().items()}
         write_model(job.out, asdict(recipe), files)
         score_model(job.out, "abstractive", sets, recipe.data.card_examples, position)

@@ -85,8 +85,7 @@ def train(table: dict[str, Any], job: Job) -> None:
     position = fit(network, [(stores[0], 1)], [(stores[1], 1)], recipe.training, job.out, run)
     if position:
         log.info("exporting")
-        like = start if start and same_form(start, recipe) else None
-        exported = shipped(network, sample_graph(vocabulary), like)
+        exported = shipped(network, sample_graph(vocabulary), same_form(start, recipe))
         ship(*exported, vocabulary, asdict(recipe), reader, val, position, job.out)
 
 

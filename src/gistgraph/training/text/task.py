@@ -76,8 +76,8 @@ def train(table: dict[str, Any], job: Job) -> None:
         return
 
     log.info("exporting")
-    if start and same_form(start, recipe):
-        exported = with_weights(start.read(NETWORK), network)
+    if like := same_form(start, recipe):
+        exported = with_weights(like.read(NETWORK), network)
     else:
         exported = export_extractor(network, builder)
     write_model(job.out, asdict(recipe), {NETWORK: exported, **files})
